@@ -1,0 +1,3 @@
+module git-receipts
+
+go 1.26.8
