@@ -1,0 +1,45 @@
+PREFIX ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+
+BIN := bin/git-receipts
+GO := scripts/with-libgit2.sh go
+LDFLAGS = -s -w -X main.version=$(VERSION) -extldflags=-static
+
+.PHONY: all demo test test-real bench lint install uninstall dist docs clean
+
+all:
+	@$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o $(BIN) ./cmd/git-receipts
+
+demo: all
+	@scripts/demo.sh $(BIN)
+
+test:
+	@scripts/tools.sh test
+	$(GO) test ./...
+
+# Drives the real agents, hook managers and a current git, which it downloads.
+test-real:
+	@scripts/tools.sh test
+	EXTRA_TAGS=real scripts/with-real-tools.sh $(GO) test -timeout 60m -run Real ./...
+
+bench: all
+	go run ./internal/bench $(BIN)
+
+lint:
+	@scripts/lint.sh
+
+install: all
+	@scripts/stage.sh $(BIN) '$(DESTDIR)$(PREFIX)'
+
+uninstall:
+	@scripts/stage.sh --remove '$(DESTDIR)$(PREFIX)'
+
+dist:
+	@scripts/dist.sh '$(VERSION)'
+
+# Rewrites the command reference and the man page from the command line's model.
+docs:
+	go test ./cmd/git-receipts -run TestManualIsCurrent -update-manual
+
+clean:
+	rm -rf bin dist
