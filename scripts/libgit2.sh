@@ -10,7 +10,11 @@ set -eu
 options='-DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_SHARED_LIBS=OFF
 -DBUILD_TESTS=OFF -DBUILD_CLI=OFF -DUSE_HTTPS=OFF -DUSE_SSH=OFF -DUSE_GSSAPI=OFF
 -DUSE_NTLMCLIENT=OFF -DREGEX_BACKEND=regcomp -DUSE_HTTP_PARSER=system'
-prefix=$cache/libgit2-1.5-$(uname -m)-$(printf %s "$options" | cksum | cut -d' ' -f1)
+# A static glibc cannot look up hosts or users, and libgit2 is never asked to,
+# so those two calls go to a stub that fails.
+cflags='-Dgetaddrinfo=git_no_lookup -Dgetpwuid_r=git_no_lookup_user'
+stub='int git_no_lookup(void) { return -1; } int git_no_lookup_user(void) { return -1; }'
+prefix=$cache/libgit2-1.5-$(uname -m)-$(printf %s "$options $cflags $stub" | cksum | cut -d' ' -f1)
 
 # source_lists writes deb-src twins of the system's Debian 12 sources into $1.
 source_lists() {
@@ -35,10 +39,13 @@ download() {
 
 compile() {
 	# shellcheck disable=SC2086 # a list of words
-	cmake -S "$1" -B build $options "-DCMAKE_INSTALL_PREFIX=$prefix" &&
+	cmake -S "$1" -B build $options "-DCMAKE_C_FLAGS=$cflags" "-DCMAKE_INSTALL_PREFIX=$prefix" &&
 		cmake --build build --parallel "$(nproc)" &&
 		DESTDIR=$PWD/stage cmake --install build &&
-		mv "stage$prefix" out
+		mv "stage$prefix" out &&
+		echo "$stub" | gcc -c -x c -o stub.o - &&
+		ar rs out/lib/libgit2.a stub.o &&
+		cp "$1/COPYING" out/
 }
 
 build() {

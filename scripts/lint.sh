@@ -1,0 +1,54 @@
+#!/bin/sh
+# Runs every linter, or one kind. FIX=1 also applies the formatters.
+#
+#	scripts/lint.sh [go [PACKAGE...] | shell | actions | python | js]
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/lib.sh
+
+# each PATHSPEC COMMAND... runs COMMAND on the project's matching files, test data apart.
+each() {
+	pathspec=$1
+	shift
+	git ls-files -z --cached --others --exclude-standard -- "$pathspec" ':!*/testdata/*' | xargs -0 -r "$@"
+}
+
+# Two passes cover both sides of every build tag.
+lint_go() {
+	bin=$(scripts/tools.sh golangci-lint)
+	EXTRA_TAGS=real scripts/with-libgit2.sh "$bin/golangci-lint" run ${FIX:+--fix} "$@"
+	LIBGIT2=off scripts/with-libgit2.sh "$bin/golangci-lint" run "$@"
+}
+
+lint_shell() {
+	need shellcheck:shellcheck
+	each '*.sh' shellcheck --external-sources --source-path=SCRIPTDIR --source-path=. .ci/run
+	each '*.bash' shellcheck --shell=bash
+}
+
+# actionlint reads action.yml through a workflow that uses it.
+lint_actions() {
+	need shellcheck:shellcheck
+	bin=$(scripts/tools.sh actionlint)
+	each 'docs/recipes/github-*.yml' "$bin/actionlint"
+}
+
+lint_python() {
+	need node:nodejs mypy:mypy
+	modules=$(scripts/tools.sh ruff)
+	each '*.py' env NODE_PATH="$modules" node scripts/ruff.cjs
+	# Each plugin is a program of its own, and its host is not installed here.
+	each '*.py' -n 1 mypy --cache-dir="$cache/mypy" --no-error-summary \
+		--ignore-missing-imports --disallow-untyped-defs --warn-unreachable
+}
+
+lint_js() {
+	bin=$(scripts/tools.sh biome)
+	each '*.*js' "$bin/biome" check ${FIX:+--write} --error-on-warnings --indent-style=space --line-width=100
+}
+
+case ${1:-all} in
+all) for kind in shell actions python js go; do "lint_$kind"; done ;;
+go | shell | actions | python | js) kind=$1 && shift && "lint_$kind" "$@" ;;
+*) die "usage: scripts/lint.sh [go [PACKAGE...] | shell | actions | python | js]" ;;
+esac
