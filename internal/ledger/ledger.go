@@ -1,0 +1,102 @@
+// Package ledger keeps the action ledger: a private, hash-chained file with one
+// JSON line for each tool call that an agent makes.
+//
+// A line begins with the seven fields of gptme-action-receipts, byte for byte.
+// Outcomes have a chain of their own in a second file, so that one line of the
+// ledger is always one action.
+package ledger
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Ledger is a ledger file and the files beside it. Any number of processes may
+// use one at the same time.
+type Ledger struct {
+	Path string
+
+	rotateAt int64
+}
+
+// rotateAt is the size at which a file is set aside and a new one begun.
+const rotateAt = 32 << 20
+
+// Open returns the ledger at path, which need not exist yet.
+func Open(path string) *Ledger {
+	return &Ledger{Path: path, rotateAt: rotateAt}
+}
+
+// Default returns the user's ledger. Its Path is empty if the environment names
+// neither a ledger nor a home.
+func Default() *Ledger {
+	if path := cmp.Or(os.Getenv("RECEIPTS_LEDGER"), os.Getenv("GPTME_RECEIPTS_LEDGER")); path != "" {
+		return Open(path)
+	}
+	data := os.Getenv("XDG_DATA_HOME")
+	if data == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return Open("")
+		}
+		data = filepath.Join(home, ".local", "share")
+	}
+	return Open(filepath.Join(data, "gptme", "receipts.jsonl"))
+}
+
+// Head returns the head of the user's ledger, for a receipt to carry.
+func Head() string { return Default().Head() }
+
+// Head identifies the newest call and the newest outcome, and through them
+// every earlier line. It is "" for an empty ledger, reveals nothing that the
+// lines say, and takes constant time.
+func (l *Ledger) Head() string {
+	var heads []string
+	for _, c := range l.chains() {
+		if head := c.head(); head.seq > 0 {
+			heads = append(heads, head.String())
+		}
+	}
+	return strings.Join(heads, headSeparator)
+}
+
+const headSeparator = "+"
+
+// Append records a call, masking and cutting its target and stamping it with
+// the time. It writes nothing, and reports false, if the call is a second
+// report of one recorded a moment ago.
+func (l *Ledger) Append(call Call) (bool, error) {
+	call = call.forStorage()
+	return l.calls().append(func(recent []byte, now time.Time) []byte {
+		call.Time = now
+		if earlier, ok := parseCall(lastWithKey(recent, call.Key)); ok && call.repeats(earlier.Report, earlier.Time, now) {
+			return nil
+		}
+		return call.encode()
+	})
+}
+
+// Finish records how a call ended, unless that was recorded a moment ago.
+func (l *Ledger) Finish(outcome Outcome) (bool, error) {
+	return l.outcomes().append(func(recent []byte, now time.Time) []byte {
+		outcome.Time = now
+		if earlier, ok := parseOutcome(lastWithKey(recent, outcome.Key)); ok && outcome.repeats(earlier.Report, earlier.Time, now) {
+			return nil
+		}
+		return outcome.encode()
+	})
+}
+
+func (l *Ledger) calls() chain { return chain{l.Path, l.rotateAt} }
+
+func (l *Ledger) outcomes() chain {
+	if l.Path == "" || l.Path == os.DevNull {
+		return l.calls()
+	}
+	return chain{l.Path + ".outcomes", l.rotateAt}
+}
+
+func (l *Ledger) chains() []chain { return []chain{l.calls(), l.outcomes()} }
