@@ -1,0 +1,176 @@
+package shell
+
+import (
+	"cmp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// list follows statements in order. Those after an exit are followed too, since
+// a wrong guess about the exit must not hide them, but change nothing.
+func (w *walker) list(stmts []*syntax.Stmt, s *state, f frame) flow {
+	last, exited := flow{ok: s}, false
+	for _, stmt := range stmts {
+		last = w.stmt(stmt, s, f)
+		if end := last.end(); end != nil {
+			s = end
+		} else {
+			exited = true
+		}
+	}
+	if exited {
+		return flow{}
+	}
+	return last
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt, s *state, f frame) flow {
+	if !w.spend(f, 1, 0) {
+		return either(s)
+	}
+	f.depth++
+	if stmt.Background || stmt.Coprocess || stmt.Disown {
+		f.background = true
+		w.redirected(stmt, s, f)
+		return flow{ok: s}
+	}
+	after := w.redirected(stmt, s, f)
+	if stmt.Negated {
+		return flow{after.failed, after.ok}
+	}
+	return after
+}
+
+// command follows anything but a simple command.
+func (w *walker) command(cmd syntax.Command, s *state, f frame) flow {
+	switch cmd := cmd.(type) {
+	case *syntax.BinaryCmd:
+		f.depth-- // a long chain is not deep
+		return w.binary(cmd, s, f)
+	case *syntax.Block:
+		return w.list(cmd.Stmts, s, f)
+	case *syntax.Subshell:
+		return either(s.resume(w.list(cmd.Stmts, s, f)))
+	case *syntax.IfClause:
+		return w.ifClause(cmd, s, f)
+	case *syntax.CaseClause:
+		return w.caseClause(cmd, s, f)
+	case *syntax.ForClause:
+		return w.forClause(cmd, s, f)
+	case *syntax.WhileClause:
+		return w.repeat(cmd.Cond, cmd.Do, s, f)
+	case *syntax.DeclClause:
+		return flow{ok: w.declare(cmd, s, f)}
+	case *syntax.FuncDecl:
+		if cmd.Name != nil && len(s.funcs) < maxVars {
+			next := *s
+			next.funcs = with(s.funcs, cmd.Name.Value, cmd.Body)
+			return flow{ok: &next}
+		}
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			return w.stmt(cmd.Stmt, s, f)
+		}
+	case *syntax.CoprocClause:
+		f.background = true
+		w.stmt(cmd.Stmt, s, f)
+	case nil:
+	default:
+		w.expander(s, f).substitutions(cmd)
+	}
+	return either(s)
+}
+
+func (w *walker) binary(cmd *syntax.BinaryCmd, s *state, f frame) flow {
+	if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+		f.piped = true
+		writer := f
+		writer.stdout = new(strings.Builder)
+		s = s.resume(w.stmt(cmd.X, s, writer))
+		f.stdin = input{text: writer.stdout.String()}
+		return either(s.resume(w.stmt(cmd.Y, s, f)))
+	}
+	left := w.stmt(cmd.X, s, f)
+	second := func(s *state, f frame) flow { return w.stmt(cmd.Y, s, f) }
+	if cmd.Op == syntax.AndStmt {
+		return branch(left.ok, s, f, second).merge(flow{failed: left.failed})
+	}
+	return branch(undone(left.failed, s), s, f, second).merge(flow{ok: left.ok})
+}
+
+// undone returns the state after a failure, without counting on what failed.
+func undone(failed, before *state) *state {
+	if failed == nil {
+		return nil
+	}
+	return failed.withPast(before.past)
+}
+
+// branch follows code that runs only from state s. If s cannot be reached, the
+// code is listed all the same, from fallback, and changes nothing.
+func branch(s, fallback *state, f frame, code func(*state, frame) flow) flow {
+	if s == nil {
+		f.stdout = nil
+		code(fallback, f.maybe())
+		return flow{}
+	}
+	return code(s, f.maybe())
+}
+
+func (w *walker) ifClause(cmd *syntax.IfClause, s *state, f frame) flow {
+	cond := w.list(cmd.Cond, s, f)
+	then := branch(cond.ok, s, f, func(s *state, f frame) flow { return w.list(cmd.Then, s, f) })
+	if cmd.Else == nil {
+		return then.merge(flow{ok: cond.failed})
+	}
+	return then.merge(branch(undone(cond.failed, s), s, f, func(s *state, f frame) flow {
+		return w.ifClause(cmd.Else, s, f)
+	}))
+}
+
+func (w *walker) caseClause(cmd *syntax.CaseClause, s *state, f frame) flow {
+	w.expander(s, f).substitutions(cmd.Word)
+	after := flow{ok: s}
+	for _, item := range cmd.Items {
+		after = after.merge(w.list(item.Stmts, s, f.maybe()))
+	}
+	return after
+}
+
+// forClause follows the body once for each item, where they are few enough.
+func (w *walker) forClause(cmd *syntax.ForClause, s *state, f frame) flow {
+	loop, ok := cmd.Loop.(*syntax.WordIter)
+	if !ok {
+		w.expander(s, f).substitutions(cmd.Loop)
+		return w.repeat(nil, cmd.Do, s, f)
+	}
+	items := w.expander(s, f).fields(loop.Items)
+	if !loop.InPos.IsValid() {
+		items = []string{Unknown}
+		if len(s.params) > 0 {
+			items = s.params[1:]
+		}
+	}
+	if len(items) > maxUnrolled || cmd.Select || len(items) == 1 && !Known(items[0]) {
+		return w.repeat(nil, cmd.Do, s.set(loop.Name.Value, scalar(Unknown)), f)
+	}
+	f.loop = true
+	var after *state // any round may be the last
+	for _, item := range items {
+		s = cmp.Or(w.list(cmd.Do, s.set(loop.Name.Value, scalar(item)), f).end(), s)
+		after = merge(after, s)
+	}
+	return either(cmp.Or(after, s))
+}
+
+// repeat follows a loop of unknown length twice, so that the second round
+// shows what one round can do to the next.
+func (w *walker) repeat(cond, body []*syntax.Stmt, s *state, f frame) flow {
+	f.loop = true
+	for range 2 {
+		s = cmp.Or(w.list(cond, s, f).end(), s)
+		s = merge(s, w.list(body, s, f.maybe()).end())
+	}
+	return either(s)
+}
