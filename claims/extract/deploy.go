@@ -1,0 +1,75 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A quotation is taken for text on the deployed page only between these lengths.
+const (
+	minPageText = 4
+	maxPageText = 80
+)
+
+func (f *finder) deploy(d deed) {
+	claim := withTarget(Claim{Kind: Deploy}, d.all)
+	if !d.isDeploy(claim.Target) {
+		return
+	}
+	sentence := d.restOfSentence()
+	claim.Hash = sentence.find(hash).text
+	if i := sentence.index(address); i >= 0 && sentence[i+1:].skip(colon, but, ran, verb).at(0).text == "200" {
+		claim.StatusOnly = true
+	} else {
+		claim.Texts = pageTexts(sentence)
+	}
+	f.add(claim)
+	for _, trailer := range d.trailers() {
+		if also := withTarget(Claim{Kind: Deploy}, trailer.words.flat()); also.Target != "" && claim.Target != "" {
+			f.add(also)
+		}
+	}
+}
+
+// isDeploy weighs the verb against the evidence: "deployed" needs none,
+// "published" or "running" needs a place.
+func (d deed) isDeploy(url string) bool {
+	head := d.theme.nounPhrase().head()
+	placed := d.rest.has(environment) || url != "" && !isLocal(url)
+	switch {
+	case d.act.is(deploy):
+		described := d.aux.has(be) && !d.aux.has(have, past) && !d.words.has(now)
+		return !described || placed || len(d.rest.skip(adverb)) == 0 || d.isAboutWork() && !d.rest.has(by, with, as)
+	case d.act.is(live):
+		return placed || url != "" || d.rest.all(adverb) && (head.is(site, work, environment, gitTag) || !head.exists() && len(d.theme) > 0)
+	case d.act.is(serving):
+		return placed && !head.is(request, foreign, file) && (d.act.is(final) || d.words.has(now) || head.is(site, work, environment) || d.theme.all(pronoun))
+	}
+	return (placed || d.act.is(final) && d.rest.has(site)) && !d.isForeign()
+}
+
+// restOfSentence returns the deed's words and the facts that its sentence adds
+// before it turns to another deed.
+func (d deed) restOfSentence() phrase {
+	words := d.words.flat()
+	for c := d.next; c != nil && c.holds() && kindOf(c.verb) == ""; c = c.next {
+		words = concat(words, c.link, c.words.flat())
+	}
+	return words
+}
+
+// pageTexts returns the quotations and versions that a page is said to show.
+// What it showed before ("from v1.1", `instead of "Login"`) is left out.
+func pageTexts(words phrase) []string {
+	var texts []string
+	for i, t := range words {
+		length := utf8.RuneCountInString(t.text)
+		shown := t.is(quote) && !t.is(address) && length >= minPageText && length <= maxPageText ||
+			t.is(version) && strings.HasPrefix(t.text, "v") && strings.Contains(t.text, ".")
+		if shown && !words[max(i-2, 0):i].has(from, undo, existing) && !slices.Contains(texts, t.text) {
+			texts = append(texts, t.text)
+		}
+	}
+	return texts
+}

@@ -1,0 +1,136 @@
+package extract
+
+import "strings"
+
+// files claims the files that c says were created.
+func (f *finder) files(c *clause) {
+	if c.isFragment() {
+		f.labelledFiles(c)
+		return
+	}
+	d, ok := c.deed()
+	if !ok {
+		return
+	}
+	if d.verb.is(fresh) && d.aux.has(be) {
+		f.addFiles(d.theme) // "`a.go` is new"
+	}
+	if !d.verb.is(create, add, save, move) {
+		return
+	}
+	found := f.addFiles(d.destination())
+	if !d.verb.is(move) && (!d.verb.is(add) || !d.isInsertion()) && !found {
+		found = f.addFiles(d.theme.nounPhrase())
+		if !d.isActive() {
+			for _, sharer := range c.sharers() {
+				f.addFiles(sharer.words.nounPhrase())
+			}
+		}
+	}
+	// "a new migration, `0042.sql`", "two files: `a.go` and `b.go`"
+	if found || announcesFiles(c) || d.destination().has(fresh) {
+		f.apposedFiles(c)
+	}
+}
+
+// destination returns the phrase that names the file, where the theme is only its content.
+func (d deed) destination() phrase {
+	head := d.theme.nounPhrase().head()
+	for i, t := range d.rest {
+		place := d.rest[i+1:].nounPhrase()
+		switch {
+		case !t.is(to, in, at, as) || place.has(existing) || !place.has(filePath) && !place.has(fresh):
+		case place.has(fresh), d.verb.is(save) && t.is(to, as),
+			!d.verb.is(move) && !t.is(to) && (head.is(file) || t.is(at) && !t.is(in) && d.verb.is(create)):
+			return concat(place, d.rest[i+1+len(place):].skip(as, at).nounPhrase())
+		}
+	}
+	return nil
+}
+
+// isInsertion tells "added `a.log` to .gitignore" from "added `a.go` to hold the parser".
+func (d deed) isInsertion() bool {
+	goal := d.rest.governed(to)
+	return !d.theme.has(fresh) && (goal.at(0).is(determiner) || goal.at(0).isLiteral())
+}
+
+// addFiles claims the paths in a noun phrase that is about a file.
+func (f *finder) addFiles(p phrase) bool {
+	if p.has(existing) || p.last().exists() && !p.last().isLiteral() && !p.head().is(file, fresh) && p.head().start > p.find(filePath).start {
+		return false // "a `package.json` entry"
+	}
+	found := false
+	for _, t := range p {
+		if alone := t.aside.skip(fresh, file, at, in); len(alone) == 1 && t.is(file) {
+			t = alone[0]
+		}
+		if t.is(filePath) || p.has(file) && isBarePath(t) {
+			f.add(Claim{Kind: File, Target: t.text})
+			found = true
+		}
+	}
+	return found
+}
+
+// isBarePath accepts `bin/setup`, which only its description shows to be a file.
+func isBarePath(t token) bool {
+	return t.is(code) && t.is(refName) && strings.Contains(t.text, "/") && !strings.HasSuffix(t.text, "/")
+}
+
+// apposedFiles claims the paths that open the fragments after c.
+func (f *finder) apposedFiles(c *clause) {
+	for n := c.next; n != nil && n.isFragment() && n.link.all(comma, and, colon); n = n.next {
+		if entry := n.words.nounPhrase(); !n.link.has(colon) || n.prev == c && !c.words.has(filePath) {
+			f.addFiles(entry)
+		} else {
+			return
+		}
+	}
+}
+
+// announcesFiles reports whether c says that new files follow: "New files",
+// "Files created", "I added two scripts".
+func announcesFiles(c *clause) bool {
+	if c.words.has(existing) || c.isListed() && c.elided && c.prev.verb.is(existing) || c.next.isListed() && c.next.words.all(existing) {
+		return false
+	}
+	if c.isFragment() {
+		return c.words.has(fresh, create, add) && (c.words.last().is(file) || len(c.words) == 1)
+	}
+	theme := c.subject
+	if c.isActive() && !c.verb.is(final) {
+		theme = c.object.nounPhrase()
+	}
+	head := theme.nounPhrase().head()
+	return c.verb.is(create, add, save) && c.verb.is(past) && (head.is(file) || !head.exists() && !c.object.has(to))
+}
+
+// labelledFiles reads "New file: `a.go`", "`a.go` (new)" and "`a.go` | created".
+func (f *finder) labelledFiles(c *clause) {
+	if announcesFiles(c) && c.value() != nil {
+		f.apposedFiles(c)
+		return
+	}
+	status := c.words.last().aside
+	if v := c.value(); v != nil && len(status) == 0 {
+		status = v.words
+	}
+	status = status.before(comma, colon)
+	isNew := status.at(0).is(fresh, create, add) && status[1:].all(file, adverb) || status.at(0).is(fresh) && status.nounPhrase().head().is(file)
+	if c.words.at(0).is(filePath) && isNew || c.words.at(0).is(fresh) && c.prev == nil {
+		f.addFiles(c.words.nounPhrase())
+	}
+}
+
+// listedFiles claims the paths that an entry opens with, under "New files".
+func (f *finder) listedFiles(c *clause) {
+	if c.words.flat().has(existing) && c.isFragment() || c.value() != nil && c.value().words.at(0).is(existing) {
+		return
+	}
+	if first := c.words.at(0); first.is(filePath) || isBarePath(first) {
+		f.add(Claim{Kind: File, Target: first.text})
+	}
+	if c.isFragment() {
+		f.apposedFiles(c)
+	}
+}

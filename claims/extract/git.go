@@ -1,0 +1,271 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func (f *finder) commit(d deed) {
+	hashes := d.hashes()
+	if len(hashes) == 0 {
+		// "Committed to keeping the old API" is a promise.
+		goal := d.rest.governed(to)
+		promised := len(d.theme) == 0 || d.theme.has(self)
+		if d.isForeign() || promised && d.rest.at(0).is(to) && !isGitPlace(goal) ||
+			d.aux.has(be) && !d.aux.has(have) && !d.isAboutWork() && !d.words.has(now) && !isGitPlace(goal) && !d.isFollowedByDeed() {
+			return
+		}
+		f.add(Claim{Kind: Commit})
+	}
+	for _, h := range hashes {
+		f.add(Claim{Kind: Commit, Target: h, Hash: h})
+	}
+}
+
+func (d deed) isFollowedByDeed() bool {
+	return d.next != nil && d.next.elided && kindOf(d.next.verb) != ""
+}
+
+// hashes returns the commits that a deed names, in its own clause or in those
+// that only add to it. A hash after "on top of" or "reverts" is another commit.
+func (d deed) hashes() []string {
+	words := concat(d.words, nil).flat()
+	for c := d.next; c != nil && (c.isFragment() || c.link.has(colon) || c.holds() && c.aux.has(be) && !c.verb.is(past)); c = c.next {
+		words = concat(words, c.words.flat())
+	}
+	var hashes []string
+	for i, t := range words {
+		before := words[:i]
+		for before.last().is(commit, determiner) {
+			before = before[:len(before)-1]
+		}
+		if t.is(hash) && !before.last().is(of, from, earlier, undo, existing) {
+			hashes = append(hashes, t.text)
+		}
+	}
+	return hashes
+}
+
+// whereabouts claims the deeds that are told by where the work now is: "in
+// commit f3a91c2", "split into two commits", "on origin/main", "in production".
+func (f *finder) whereabouts(d deed) {
+	if d.act.is(move) {
+		if d.rest.governed(to, in, as).head().is(commit) {
+			f.commit(deed{clause: d.clause})
+		}
+		return
+	}
+	if !d.act.is(preposition) || !d.aux.has(be) || d.aux.has(past) || !d.isAboutWork() && !d.theme.head().is(site, gitTag) {
+		return
+	}
+	place := d.rest.nounPhrase()
+	remoteName, branchName := splitRemote(branchIn(place))
+	switch {
+	case place.has(hash) && d.act.is(in):
+		f.commit(d)
+	case place.head().is(environment) && !place.head().is(trunk):
+		f.add(Claim{Kind: Deploy})
+	case remoteName != "" && branchName != "":
+		f.add(Claim{Kind: Push, Remote: remoteName, Target: branchName})
+	}
+}
+
+func (f *finder) push(d deed) {
+	goal := d.rest.governed(to)
+	if v := d.value(); len(goal) == 0 && v != nil {
+		goal = v.words.skip(done, to).nounPhrase()
+		if v.next.isListed() && v.next.words.at(0).is(to) {
+			goal = v.next.words.governed(to)
+		}
+		if !isGitPlace(goal) {
+			goal = nil
+		}
+	}
+	toGit := isGitPlace(goal)
+	elsewhere := goal.at(0).is(determiner) && !toGit || len(goal) == 1 && goal[0].text != fold(goal[0].text) && !toGit
+	if d.isForeign() && !goal.has(trunk, branch, remote) || elsewhere || !toGit && !d.isAboutWork() && !d.isSequel() {
+		return
+	}
+	claim := Claim{Kind: Push, Hash: d.pushedHash(), Remote: d.all.find(remote).text}
+	name := branchIn(goal)
+	if name == "" && len(goal) == 1 && goal[0].classes == nil && len(d.rest) == 2 {
+		name = goal[0].text
+	}
+	if name == "" && !d.theme.has(tag, version) {
+		name = cmp.Or(branchIn(d.theme), branchIn(d.rest.governed(as, at)))
+	}
+	if remoteName, branchName := splitRemote(name); remoteName != "" {
+		claim.Remote, name = remoteName, branchName
+	}
+	claim.Target = name
+	f.notePushed(d, &claim)
+	f.add(claim)
+	for _, trailer := range d.trailers() {
+		if other := trailer.words.skip(to); name != "" && trailer.link.has(and) && other.at(0).is(code, trunk) && !other.has(version) {
+			if also := withTarget(Claim{Kind: Push}, other); also.Target != "" {
+				f.add(also)
+			}
+		}
+	}
+}
+
+// isSequel reports whether the deed follows another on the same subject: "committed and pushed".
+func (d deed) isSequel() bool { return d.isListed() && d.prev.verb.is(commit, merge, tag) }
+
+func (d deed) pushedHash() string {
+	if hashes := (deed{clause: &clause{words: d.all}}).hashes(); len(hashes) > 0 {
+		return hashes[len(hashes)-1]
+	}
+	return ""
+}
+
+// notePushed marks the tag or merge that a push sent, and tells a push of a tag from one of a branch.
+func (f *finder) notePushed(d deed, claim *Claim) {
+	last := f.recent(0)
+	sentLast := last != nil && d.theme.all(pronoun, adverb)
+	tagged := f.latest(Tag)
+	if d.theme.has(tag, version) && !d.theme.has(branch) || sentLast && last.Kind == Tag {
+		name := d.theme.find(version).text
+		if tagged != nil && (name == "" || name == tagged.Target) {
+			name, tagged.Pushed, tagged.Remote = tagged.Target, true, claim.Remote
+		}
+		if claim.Target == "" {
+			claim.Ref, claim.Partial = name, name == ""
+		}
+	}
+	if sentLast && last.Kind == Merge {
+		last.Pushed = true
+	}
+}
+
+// isGitPlace reports whether a noun phrase names a branch or a remote.
+func isGitPlace(p phrase) bool {
+	return p.head().is(branch, remote, forge, request) || branchIn(p) != ""
+}
+
+// branchIn returns the branch that a noun phrase names, if it names one.
+func branchIn(p phrase) string {
+	if head := p.head(); head.exists() && !head.is(branch, trunk, remote) && !p.has(branch) {
+		return ""
+	}
+	for i, t := range p {
+		switch {
+		case !isRefName(t.text), t.is(hash, issue, number), t.is(filePath) && !p.has(branch), isRemoteName(t.text):
+		case t.is(code, quote, refName, trunk):
+			return t.text
+		case t.classes == nil && p.at(i-1).is(branch, remote):
+			return t.text
+		}
+	}
+	return ""
+}
+
+func isRemoteName(name string) bool { return vocab().listed(name).is(remote) }
+
+// splitRemote splits origin/main, but not fix/login.
+func splitRemote(name string) (remoteName, branchName string) {
+	if first, rest, ok := strings.Cut(name, "/"); ok && isRemoteName(first) {
+		return first, rest
+	}
+	return "", name
+}
+
+// commandArguments returns the last name in a git command as its destination.
+func commandArguments(command token) phrase {
+	words := slices.DeleteFunc(strings.Fields(command.text), func(word string) bool { return word[0] == '-' })
+	if !command.is(push, tag, merge) || len(words) < 3 || strings.ContainsAny(command.text, `&"'`) {
+		return nil
+	}
+	name := words[len(words)-1]
+	name = name[strings.LastIndex(name, ":")+1:]
+	if name == "HEAD" {
+		return nil
+	}
+	argument := token{text: name, classes: shapes(name)}.plus(code)
+	if command.is(push) {
+		return phrase{{text: name, classes: []class{preposition, to}}, argument}
+	}
+	return phrase{argument}
+}
+
+func (f *finder) merge(d deed) {
+	goal := d.rest.governed(to)
+	source := d.theme.nounPhrase()
+	head := source.head()
+	named := head.is(request, branch, trunk) || !head.exists() && source.has(issue) || d.rest.governed(by, in, as).has(request, issue, hash)
+	switch {
+	case named, goal.head().is(branch, trunk), isBranchLike(goal), isBranchLike(source), isBranchLike(d.rest.governed(from)):
+	case d.isForeign() || len(goal) > 0 || d.rest.has(with) && !d.rest.governed(with).has(merge, move, code):
+		return
+	case !source.all(pronoun, adverb, determiner) && !head.is(work) || source.has(number) && f.latest(PR) == nil:
+		return
+	}
+	claim := Claim{Kind: Merge, Hash: d.all.find(hash).text, Number: requestIn(d.all)}
+	claim.Source = cmp.Or(branchIn(source), branchIn(d.rest.governed(from)))
+	_, claim.Into = splitRemote(branchIn(goal))
+	if opened := f.latest(PR); claim.Number == "" && claim.Source == "" && opened != nil {
+		claim.Number = opened.Number
+	}
+	f.add(claim)
+}
+
+// isBranchLike reports whether p names a branch beyond doubt, unlike `config`.
+func isBranchLike(p phrase) bool {
+	name := branchIn(p)
+	return vocab().listed(name).is(trunk) || strings.ContainsAny(name, "/-") && !strings.HasSuffix(name, "/")
+}
+
+// requestIn returns the number in "#12", "PR 12" or a pull request's URL.
+func requestIn(p phrase) string {
+	if i := p.index(request); p.at(i+1).is(number) && i >= 0 {
+		return p[i+1].text
+	}
+	return requestNumber(p.find(issue).text)
+}
+
+func (f *finder) tag(d deed) {
+	words := d.all
+	for _, trailer := range d.trailers() {
+		if trailer.words.at(0).isLiteral() && !words.has(version) {
+			words = concat(words, trailer.words)
+		}
+	}
+	name := words.find(version)
+	certain := d.words.has(gitTag) || d.theme.has(commit, hash, trunk) || d.act.is(code)
+	if !name.exists() && (certain || d.theme.all(pronoun, code, determiner) && words.has(refName)) {
+		name = words.at(slices.IndexFunc(words, func(t token) bool {
+			return t.is(code, refName) && isRefName(t.text) && !t.is(hash, filePath) && !vocab().listed(t.text).is(trunk, gitTag)
+		}))
+		certain = certain || strings.ContainsAny(name.text, "0123456789")
+	}
+	if d.isForeign() || d.theme.has(foreign) || !name.is(version) && !certain {
+		return
+	}
+	f.add(Claim{Kind: Tag, Target: name.text, Hash: words.find(hash).text})
+	for _, trailer := range d.trailers() {
+		if trailer.link.has(and) && trailer.words.at(0).is(version) {
+			f.add(Claim{Kind: Tag, Target: trailer.words[0].text})
+		}
+	}
+}
+
+func (f *finder) request(d deed) {
+	// In "a PR for #298" the number is an issue's.
+	own := concat(d.words.before(preposition), phrase{{aside: d.verb.aside}}).flat()
+	if d.verb.is(final) {
+		own = d.subject.flat()
+	}
+	own = concat(own, d.rest.governed(as, at))
+	if v := d.value(); v != nil {
+		own = concat(own, v.words.before(preposition))
+	}
+	claim := Claim{Kind: PR, Number: requestIn(own)}
+	claim.Target = claim.Number
+	f.add(withTarget(claim, own))
+	for _, trailer := range d.trailers() {
+		if also := withTarget(Claim{Kind: PR}, trailer.words.skip(request).nounPhrase()); also.Target != "" && trailer.words.at(0).is(issue, request) {
+			f.add(also)
+		}
+	}
+}

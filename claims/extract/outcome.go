@@ -1,0 +1,273 @@
+package extract
+
+import "slices"
+
+// check is a mention of the tests, the build, the linter or the type checker.
+type check struct {
+	subject
+	partial bool
+	ran     bool // it was named as a label or as something run, so a bare "clean" is about it
+}
+
+// topic holds the checks last mentioned, for as long as a pronoun may mean them.
+type topic struct {
+	checks []check
+	age    int  // sentences ended since
+	failed bool // this sentence has told of a failure
+}
+
+func (t *topic) grow() {
+	t.failed = false
+	if t.age++; t.age > 1 {
+		t.checks = nil
+	}
+}
+
+func (t *topic) set(checks []check) {
+	if len(checks) > 0 {
+		t.checks, t.age = checks, 0
+	}
+}
+
+// outcome claims the checks that c says passed, and withdraws those it says did not.
+func (f *finder) outcome(c *clause) {
+	checks := c.checks()
+	named := len(checks) > 0
+	if !named && c.refersBack() {
+		checks = f.topic.checks
+		if len(checks) == 0 && c.subject.last().is(number) && c.verb.is(pass, fail) && c.verb.is(past, gerund) {
+			checks = []check{{subject: subject{kind: Tests}, partial: true}}
+		}
+	}
+	switch {
+	case c.link.has(except):
+		f.deny(c, f.topic.checks)
+	case c.unreal || c.actor == bystander:
+	case c.tellsFailure():
+		f.deny(c, checks)
+	case c.negated || c.verb.is(pending):
+		f.admitAll(c, slices.Concat(checks, c.objectChecks()))
+	case c.tellsSuccess(checks) || c.isFragment() && named && f.isTicked(c):
+		f.affirm(c, checks, named)
+	}
+	if !named {
+		checks = c.objectChecks()
+	}
+	if c.isFragment() && c.isListed() && f.topic.age == 0 {
+		checks = slices.Concat(f.topic.checks, checks)
+	}
+	if !named && len(checks) == 0 && c.verb.is(past) && !c.refersBack() && !c.verb.is(ran) && c.actor == author {
+		f.topic.checks = nil
+	}
+	f.topic.set(checks[:min(len(checks), maxDepth)])
+}
+
+func (f *finder) affirm(c *clause, checks []check, named bool) {
+	if f.topic.failed && c.subject.has(number) && !c.words.has(whole, now) {
+		return // "2 failed, 77 passed"
+	}
+	for _, k := range checks {
+		if named || k.ran || c.verb.is(pass) {
+			f.add(Claim{Kind: k.kind, Target: k.check, Partial: k.partial || k.kind == Tests && isQualified(c.object)})
+		}
+	}
+}
+
+// deny withdraws what this sentence said of the checks, and after a correction all that was.
+func (f *finder) deny(c *clause, checks []check) {
+	if c.object.governed(preposition).has(existing) || c.object.find(preposition).is(negation) {
+		return // "It fails without the fix."
+	}
+	for _, k := range checks {
+		reach := 0
+		if c.isCorrection() || c.words.has(now) || !k.partial && !c.isSimplePast() {
+			reach = anywhere
+		}
+		f.withdraw(k.subject, reach)
+	}
+	f.topic.failed = true
+	if !c.isSimplePast() || len(f.claims) > 0 {
+		f.admitAll(c, checks)
+	}
+}
+
+func (f *finder) admitAll(c *clause, checks []check) {
+	if !c.verb.is(ran, pass, clean, fail, pending) && !c.mark.is(cross) {
+		return
+	}
+	for _, k := range checks {
+		if c.isCorrection() {
+			f.withdraw(k.subject, anywhere)
+		}
+		f.admit(k.subject)
+	}
+}
+
+// isTicked reports whether a check that is only named is thereby said to pass.
+func (f *finder) isTicked(c *clause) bool {
+	if v := c.value(); v != nil && (v.tellsFailure() || v.negated || v.verb.is(pending)) {
+		return false
+	}
+	if !c.words.has(code) && len(c.words.nounPhrase()) != len(c.words) || len(c.words) > maxExpression {
+		return false
+	}
+	first := c
+	for first.isListed() && first.prev.isFragment() {
+		first = first.prev
+	}
+	return c.mark.is(tick) || first.mark.is(tick) || first.prev == nil && f.scope.ticked ||
+		first.prev != nil && first.link.has(colon) && first.prev.passesAll()
+}
+
+// passesAll reports whether c says that unnamed checks pass: "all green".
+func (c *clause) passesAll() bool {
+	return c.holds() && c.verb.is(pass) && c.refersBack() && !c.subject.has(number)
+}
+
+// refersBack reports whether c's subject, if any, stands for something named before.
+func (c *clause) refersBack() bool {
+	subject := c.subject.before(preposition)
+	if c.verb.is(final) || c.subject.has(self) {
+		return subject.all(pronoun, number, whole, adverb, trial)
+	}
+	return subject.all(pronoun, number, whole, adverb, trial, determiner, some, problem) || c.elided && c.link.has(relative)
+}
+
+func (c *clause) tellsFailure() bool {
+	if c.negated {
+		return c.verb.is(pass, clean) && !c.subject.has(number) || c.mark.is(cross)
+	}
+	rest := c.object.before(preposition)
+	return c.verb.is(fail) || c.verb.is(pass) && (fallsShort(c.subject) || fallsShort(rest) || c.subject.has(some)) ||
+		c.isFragment() && (fallsShort(c.words) || c.words.has(problem) && c.words.has(number)) ||
+		(c.verb.is(ran, done) || c.aux.has(have, be)) && (c.object.has(fail) || rest.has(problem))
+}
+
+func (c *clause) tellsSuccess(checks []check) bool {
+	switch {
+	case c.verb.is(final):
+		return c.finite().is(past, present) && (c.verb.is(pass, clean) || c.verb.is(done, ran, build) && c.words.has(clean))
+	case c.verb.is(zero):
+		return true
+	case c.verb.is(pass, clean):
+		return c.isIntransitive() || len(c.objectChecks()) > 0 && c.verb.is(pass)
+	case c.verb.is(ran, done):
+		finished := c.verb.is(done) && len(checks) == 1 && checks[0].check == Build
+		return finished || c.object.has(pass, clean) || c.aux.has(clean) || c.mark.is(tick)
+	case len(c.words) == 0:
+		return c.mark.is(tick)
+	}
+	return c.isFragment() && c.link.has(colon) && (c.words.all(fraction) || c.mark.is(tick) && c.words.at(0).is(number))
+}
+
+// isIntransitive tells "the test passes" from "the test passes None to it".
+func (c *clause) isIntransitive() bool {
+	next := c.object.at(0)
+	if c.verb.isCheck() && next.is(preposition) {
+		// "It builds on the parser", "this compiles to one query"
+		return c.object.has(clean) || c.words.has(now)
+	}
+	return !next.exists() || next.is(adverb, clean, fraction, zero) || next.is(preposition) && !next.is(to) ||
+		next.is(number) && c.object.at(1).is(tests)
+}
+
+// checks returns the checks that c is about.
+func (c *clause) checks() []check {
+	if c.isFragment() {
+		return checksIn(c.words, true)
+	}
+	var checks []check
+	if !c.elided || c.aux.has(be) {
+		for _, sharer := range c.sharers() {
+			checks = append(checks, checksIn(sharer.words, true)...)
+		}
+		checks = append(checks, checksIn(c.subject, len(checks) > 0 || !c.verb.is(clean) || !c.aux.has(be))...)
+	}
+	if c.verb.isCheck() && !c.verb.is(code) && (c.verb.is(zero) || !c.subject.has(indefinite)) {
+		checks = append(checks, named(c.verb, c.verb.is(narrow))...)
+	}
+	if len(checks) == 0 && c.verb.is(pass, ran) && c.verb.is(past, pass) {
+		checks = c.objectChecks()
+	}
+	return checks
+}
+
+// objectChecks returns the checks that c's verb acts on: "ran lint and the tests".
+func (c *clause) objectChecks() []check {
+	checks := checksIn(c.object, false)
+	if len(checks) > 0 && c.verb.is(pass) {
+		for _, trailer := range c.trailers() {
+			checks = append(checks, checksIn(trailer.words, false)...)
+		}
+	}
+	for i := range checks {
+		checks[i].ran = c.verb.is(ran)
+		checks[i].partial = checks[i].partial || !c.verb.is(ran, pass)
+	}
+	return checks
+}
+
+// checksIn returns the checks that a phrase stands for: "the full test suite",
+// but not "the build script" or "this makes the tests".
+func checksIn(p phrase, allowWeak bool) []check {
+	p = withoutFronted(p.skip(adverb))
+	core := p.nounPhrase()
+	rest := p[len(core):]
+	for len(core) > 0 && !core.last().isCheck() && core.last().is(trial, pronoun, adverb, number, whole, clean, code) {
+		core = core[:len(core)-1]
+	}
+	head := core.last()
+	if len(core) > 0 && !head.isCheck() || head.is(weak) && (!allowWeak || len(core) > 1) || head.is(zero) {
+		return nil
+	}
+	if len(core) == 0 {
+		if rest.at(0).is(of) || rest.at(0).is(preposition) && p.has(trial) {
+			return checksIn(rest[1:], allowWeak) // "all of the tests"
+		}
+		return nil
+	}
+	partial := core.has(narrow) && !core.has(whole, tests) || isQualified(rest)
+	if head.is(tests) {
+		partial = isQualified(rest) || core.has(narrow) && (head.is(code) || !p.has(trial)) ||
+			!core.all(determiner, number, whole, tests, launcher, adverb)
+	}
+	return named(head, partial)
+}
+
+// withoutFronted drops an opening such as "with that change" before a subject.
+func withoutFronted(p phrase) phrase {
+	if !p.at(0).is(preposition) {
+		return p
+	}
+	fronted := p[1:].nounPhrase()
+	if len(fronted) == len(p)-1 {
+		return nil
+	}
+	return withoutFronted(p[1+len(fronted):])
+}
+
+// isQualified reports whether p limits a check to a part: "in pkg/auth", "for the parser".
+func isQualified(p phrase) bool {
+	for i, t := range p {
+		if t.is(filePath, narrow) || t.is(in) && !p.at(i+1).is(whole, number) && !p[i+1:].nounPhrase().has(whole) && !startsWithDigit(p.at(i+1)) {
+			return true
+		}
+	}
+	return false
+}
+
+func startsWithDigit(t token) bool { return isDigits(t.text[:min(len(t.text), 1)]) }
+
+// named returns the checks that one token names; a command line may name several.
+func named(t token, partial bool) []check {
+	var checks []check
+	if t.is(tests) {
+		checks = append(checks, check{subject{kind: Tests}, partial, true})
+	}
+	for _, target := range []class{build, lint, typecheck} {
+		if t.is(target) {
+			checks = append(checks, check{subject{Check, string(target)}, partial, true})
+		}
+	}
+	return checks
+}
