@@ -65,6 +65,7 @@ const (
 	confirm      class = "confirm"      // verified: what follows is vouched for
 	earlier      class = "earlier"      // yesterday, originally
 	already      class = "already"      // found so, unless the author says "I"
+	still        class = "still"        // of a deed: it was so before
 	now          class = "now"          // overrides earlier
 	habit        class = "habit"        // always, automatically
 	plan         class = "plan"         // in a label or lead-in: what follows is not a report

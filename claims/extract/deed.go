@@ -105,8 +105,9 @@ func (c *clause) deed() (deed, bool) {
 		}
 		d.theme, d.rest = c.subject, c.object
 	case c.isActive():
-		d.theme = c.object.skip(adverb).nounPhrase()
-		d.rest = c.object.skip(adverb)[len(d.theme):]
+		object := c.sharedObject().skip(adverb)
+		d.theme = object.nounPhrase()
+		d.rest = object[len(d.theme):]
 	case c.isPassive():
 		d.theme, d.rest = withoutFronted(c.subject), c.object
 	default:
@@ -120,8 +121,19 @@ func (c *clause) deed() (deed, bool) {
 	return d, true
 }
 
+// sharedObject returns c's object, which in "created and pushed the tag" is the next verb's.
+func (c *clause) sharedObject() phrase {
+	for len(c.object) == 0 && c.next.isListed() && c.next.elided && c.verb.is(create, add, open, tag, merge) {
+		c = c.next
+	}
+	return c.object
+}
+
 // isActive reports whether c is "I pushed it", or the same with "I" left out.
 func (c *clause) isActive() bool {
+	if c.link.has(temporal) && c.verb.is(gerund) {
+		return c.next != nil && c.next.holds() && c.next.actor == author // "after committing, I pushed"
+	}
 	return (c.verb.is(past) || c.aux.find(do).is(past)) && !c.aux.has(be) && (c.actor == author || len(c.subject) == 0)
 }
 
@@ -129,6 +141,9 @@ func (c *clause) isActive() bool {
 // is pushed" or "fix pushed", but not "a branch is pushed" or "Dana pushed it".
 func (c *clause) isPassive() bool {
 	subject := withoutFronted(c.subject)
+	if subject.nounPhrase().has(existing) && !subject.has(past) || c.aux.has(still) {
+		return false
+	}
 	if c.aux.has(be) {
 		return !subject.at(0).is(indefinite) || c.aux.has(have, past) || c.words.has(now) || c.words.has(address)
 	}
@@ -141,7 +156,7 @@ func (c *clause) isPassive() bool {
 
 // readLabel reads "Commit: f3a91c2", "✅ Push to main" and "Deploy | done".
 func (d *deed) readLabel() bool {
-	words := d.words.skip(fresh, launcher, gitTag, environment)
+	words := d.words.skip(determiner, fresh, gitTag, environment)
 	if len(words) == 0 {
 		return false
 	}

@@ -51,7 +51,8 @@ func (d deed) hashes() []string {
 // commit f3a91c2", "split into two commits", "on origin/main", "in production".
 func (f *finder) whereabouts(d deed) {
 	if d.act.is(move) {
-		if d.rest.governed(to, in, as).head().is(commit) {
+		goal := d.rest.governed(to, in, as)
+		if goal.head().is(commit) || goal.all(number) && d.theme.head().is(commit) && len(goal) > 0 {
 			f.commit(deed{clause: d.clause})
 		}
 		return

@@ -96,7 +96,7 @@ func (f *finder) admitAll(c *clause, checks []check) {
 		return
 	}
 	for _, k := range checks {
-		if c.isCorrection() {
+		if c.isCorrection() || !k.partial && c.verb.is(ran) {
 			f.withdraw(k.subject, anywhere)
 		}
 		f.admit(k.subject)
