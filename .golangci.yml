@@ -4,7 +4,7 @@ run:
   allow-serial-runners: true
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofmt, goimports]
   settings:
     goimports:
       local-prefixes: [git-receipts]
@@ -37,6 +37,10 @@ linters:
     - wastedassign
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # kong fixes the signature of a command's Run.
+      - linters: [unparam]
+        text: Cmd\)\.Run
   settings:
     gocognit:
       min-complexity: 30

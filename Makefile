@@ -20,7 +20,7 @@ test:
 # Drives the real agents, hook managers and a current git, which it downloads.
 test-real:
 	@scripts/tools.sh test
-	EXTRA_TAGS=real scripts/with-real-tools.sh $(GO) test -timeout 60m -run Real ./...
+	EXTRA_TAGS=real scripts/with-real-tools.sh $(GO) test -count=1 -timeout 60m ./...
 
 bench: all
 	go run ./internal/bench $(BIN)

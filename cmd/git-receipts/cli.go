@@ -8,7 +8,11 @@ import (
 
 // cli is the command line: one field for each command.
 type cli struct {
-	Version versionCmd `cmd:"" group:"Other" help:"Print the version, and that of the linked libgit2."`
+	Version    versionCmd    `cmd:"" group:"Other" help:"Print the version, and that of the linked libgit2."`
+	Completion completionCmd `cmd:"" group:"Other" help:"Print the completion script for a shell."`
+	Complete   completeCmd   `cmd:"" hidden:""`
+	Manual     manualCmd     `cmd:"" group:"Other" help:"Print or install the man page."`
+	Install    installCmd    `cmd:"" group:"Hooks" help:"Install the pre-push hook, or the hooks of coding agents."`
 }
 
 const description = "Run a repository's checks, keep each result as a git note, and hold pushes and coding agents to that evidence."
