@@ -46,6 +46,7 @@ const (
 	reader       class = "reader"       // you
 	person       class = "person"       // anybody or anything else that acts
 	pronoun      class = "pronoun"      // it, everything
+	they         class = "they"         // people when it acts, things when it is acted on
 	determiner   class = "determiner"   // the, my
 	indefinite   class = "indefinite"   // a, any, each
 	adverb       class = "adverb"       // may stand anywhere and changes nothing
@@ -86,6 +87,7 @@ const (
 const (
 	final        class = "final"        // a verb that closes its clause
 	present      class = "present"      // is happening
+	passive      class = "passive"      // a verb with neither this nor self tells what somebody else did
 	converb      class = "converb"      // takes its tense and mood from the next verb
 	participle   class = "participle"   // an adjective unless it closes the clause
 	light        class = "light"        // makes a verb of the noun before it
@@ -119,7 +121,7 @@ const (
 	build     class = "build"
 	lint      class = "lint"
 	typecheck class = "typecheck"
-	weak      class = "weak"    // names a check only in a label or list: "types"
+	weak      class = "weak"    // has its other class only with more evidence: "types", "landed"
 	narrow    class = "narrow"  // covers a part of the suite
 	whole     class = "whole"   // a modifier that leaves the suite whole
 	some      class = "some"    // admits that the others did not pass
@@ -136,7 +138,9 @@ const (
 // Things that deeds are done to.
 const (
 	work        class = "work"        // changes, fix
+	edit        class = "edit"        // work that goes into files that exist
 	foreign     class = "foreign"     // marks a homonym: transaction, stack
+	stored      class = "stored"      // is committed by a database, not by git
 	branch      class = "branch"      // the word itself
 	trunk       class = "trunk"       // main, develop
 	remote      class = "remote"      // origin, upstream

@@ -36,7 +36,7 @@ func (c *clause) value() *clause {
 
 // clauses splits a sentence and parses each part.
 func clauses(sentence phrase) []*clause {
-	s := splitter{current: &clause{}, marksLead: sentence.at(0).is(tick, cross)}
+	s := splitter{current: &clause{}}
 	for i := range sentence {
 		s.take(sentence.at(i-1), sentence[i], sentence[i+1:])
 	}
@@ -51,9 +51,8 @@ func clauses(sentence phrase) []*clause {
 }
 
 type splitter struct {
-	done      []*clause
-	current   *clause
-	marksLead bool // emoji stand before their clauses in this sentence, not after
+	done    []*clause
+	current *clause
 }
 
 func (s *splitter) take(before, t token, rest phrase) {
@@ -81,7 +80,7 @@ func (s *splitter) takeMark(t token, rest phrase) {
 	switch {
 	case len(s.current.words) == 0:
 		s.current.mark = t
-	case s.marksLead && len(rest) > 0:
+	case s.current.mark.exists() && len(rest) > 0: // here marks stand before their clauses
 		s.cut(pause)
 		s.current.mark = t
 	default:
@@ -164,7 +163,7 @@ func isAuxiliary(t, next token) bool {
 	if t.is(clean) {
 		return t.is(adverb) && isVerb(next) // "successfully pushed"
 	}
-	return t.is(be, have, do, modal, negation, adverb) && !t.is(serving) || t.is(whole) && t.is(pronoun) && isVerb(next)
+	return t.is(be, have, do, modal, negation, adverb) && !t.is(serving) || t.is(whole) && t.is(pronoun) && (isVerb(next) || next.is(in, serving))
 }
 
 // verbIndex returns where the predicate starts, passing over the participles

@@ -88,7 +88,7 @@ func (c *clause) isDenied() bool {
 // isAffirmed reports whether c is ticked, or is a label whose value says yes.
 func (c *clause) isAffirmed() bool {
 	v := c.value()
-	return c.mark.is(tick) || v != nil && v.holds() &&
+	return c.mark.is(tick) || v != nil && v.holds() && (kindOf(v.verb) == "" || c.words.has(v.verb.classes...)) &&
 		(v.mark.is(tick) || v.elided && v.verb.is(done, pass, clean) || v.words.all(done, adverb))
 }
 
@@ -108,7 +108,7 @@ func (c *clause) deed() (deed, bool) {
 		object := c.sharedObject().skip(adverb)
 		d.theme = object.nounPhrase()
 		d.rest = object[len(d.theme):]
-	case c.isPassive():
+	case c.isPassive() && !c.isBackground():
 		d.theme, d.rest = withoutFronted(c.subject), c.object
 	default:
 		return d, false
@@ -150,13 +150,21 @@ func (c *clause) isPassive() bool {
 	next := c.object.at(0)
 	transitive := next.exists() && !next.is(preposition, adverb, clean, address, issue, hash, version)
 	head := subject.nounPhrase().head()
-	return c.verb.is(past, live, serving, done, pass, clean, open) && !transitive &&
-		(!head.exists() || head.is(work, site, file, branch, trunk, environment, gitTag) || kindOf(head) != "")
+	return c.verb.is(past, live, serving, done, pass, clean, open) && !transitive && !subject.has(they) &&
+		(!head.exists() || head.is(work, site, branch, trunk, environment, gitTag) || kindOf(head) != "" ||
+			head.is(file) && c.verb.is(create, add, save, commit))
+}
+
+// isBackground reports whether a passive only sets the scene: "when it was
+// merged", "a change which was deployed", "deployed on the old cluster".
+func (c *clause) isBackground() bool {
+	return c.link.has(temporal) || c.isSimplePast() && (c.link.has(relative) || c.object.has(existing)) ||
+		c.elided && c.isListed() && c.prev.actor != author && c.prev.isBackground()
 }
 
 // readLabel reads "Commit: f3a91c2", "✅ Push to main" and "Deploy | done".
 func (d *deed) readLabel() bool {
-	words := d.words.skip(determiner, fresh, gitTag, environment)
+	words := d.words.skip(determiner, number, fresh, gitTag, environment)
 	if len(words) == 0 {
 		return false
 	}
@@ -171,6 +179,9 @@ func (d *deed) readLabel() bool {
 		return true
 	}
 	v := d.value()
+	if v == nil && d.next.isListed() && d.act.is(commit) && d.words.has(number, fresh) {
+		v = d.next // "One commit, 3fa9b10"
+	}
 	if v == nil || len(words) > 1 && !d.theme.all(work, site) || d.isListed() || !v.holds() {
 		return false
 	}
@@ -181,6 +192,9 @@ func (d *deed) readLabel() bool {
 // nameAct finds the deed in the noun where the verb only says that it was made
 // or went well: "made a commit", "PR is up", "the deploy succeeded".
 func (d *deed) nameAct() {
+	if goal := d.rest.governed(to); d.act.is(weak) && (!isGitPlace(goal) || goal.has(environment) || d.theme.has(request)) {
+		d.act = d.act.minus(push)
+	}
 	if kindOf(d.act) != "" {
 		return
 	}
@@ -199,7 +213,8 @@ func (d *deed) nameAct() {
 	case PR:
 		made = d.act.is(open, create) && !d.act.is(save) || d.act.is(serving, live, at) && d.all.has(issue)
 	case Commit, Tag:
-		made = d.act.is(create, add, done, pass, clean) || d.act.is(ran) && noun.is(code)
+		made = d.act.is(create, add, done, pass, clean) || d.act.is(ran) && noun.is(code) ||
+			d.act.is(hash, serving) && noun.is(commit) && core[:len(core)-1].all(determiner, fresh)
 	case Push, Merge, Deploy:
 		made = d.act.is(done, pass, clean) || d.act.is(ran) && (noun.is(code) || d.rest.has(clean)) || d.act.is(live)
 	}
@@ -210,10 +225,15 @@ func (d *deed) nameAct() {
 	}
 }
 
-// isForeign reports whether the deed was done to, or into, something that git
-// knows nothing of: a transaction, a stack, a registry.
-func (d deed) isForeign() bool {
-	return d.theme.nounPhrase().head().is(foreign) || d.rest.governed(to).head().is(foreign) || d.rest.at(0).is(foreign)
+// isPresentState reports whether the deed is told as "is deployed", which may
+// just as well describe how things are always done.
+func (d deed) isPresentState() bool {
+	return d.aux.has(be) && !d.aux.has(have, past) && !d.words.has(now)
+}
+
+// involves reports whether the deed was done to, or into, a thing of the class.
+func (d deed) involves(thing class) bool {
+	return d.theme.nounPhrase().head().is(thing) || d.rest.governed(to).head().is(thing) || d.rest.at(0).is(thing)
 }
 
 // isAboutWork reports whether the theme is the work at hand, or is left unsaid.

@@ -39,14 +39,16 @@ func (d deed) isDeploy(url string) bool {
 	placed := d.rest.has(environment) || url != "" && !isLocal(url)
 	switch {
 	case d.act.is(deploy):
-		described := d.aux.has(be) && !d.aux.has(have, past) && !d.words.has(now)
-		return !described || placed || len(d.rest.skip(adverb)) == 0 || d.isAboutWork() && !d.rest.has(by, with, as)
+		if d.theme.at(0).is(indefinite) && !head.is(site, work, environment) {
+			return placed // "deployed a different tactic"
+		}
+		return !d.isPresentState() || placed || len(d.rest.skip(adverb)) == 0 || d.isAboutWork() && !d.rest.has(by, with, as)
 	case d.act.is(live):
 		return placed || url != "" || d.rest.all(adverb) && (head.is(site, work, environment, gitTag) || !head.exists() && len(d.theme) > 0)
 	case d.act.is(serving):
 		return placed && !head.is(request, foreign, file) && (d.act.is(final) || d.words.has(now) || head.is(site, work, environment) || d.theme.all(pronoun))
 	}
-	return (placed || d.act.is(final) && d.rest.has(site)) && !d.isForeign()
+	return (placed || d.act.is(final) && d.rest.has(site)) && !d.involves(foreign)
 }
 
 // restOfSentence returns the deed's words and the facts that its sentence adds

@@ -48,6 +48,8 @@ func (f *finder) block(b block) {
 		f.outline.open(b, scope{muted: true})
 		return
 	}
+	// A ticked box is a report even under "Test plan".
+	f.scope.muted = f.scope.muted && !strings.HasPrefix(b.text, ticked)
 	f.outline.open(b, f.line(b.text))
 }
 
@@ -98,20 +100,30 @@ func (f *finder) sentence(words phrase, muted bool) []*clause {
 		f.retract(c)
 		f.outcome(c)
 		f.deeds(c)
-		for _, t := range c.words {
-			if len(t.aside) > 0 {
-				f.sentence(t.aside, muted || !c.holds())
-			}
-		}
+		f.asides(c, muted || !c.holds())
 	}
 	return all
 }
 
+// asides reads what stands in brackets in c as sentences about the word before them.
+func (f *finder) asides(c *clause, muted bool) {
+	outer := f.scope
+	f.scope.ticked = c.passesAll() // "all green (lint, tests)"
+	for _, t := range c.words {
+		// A lone "(committed)" only describes its noun.
+		if len(t.aside) > 1 || t.aside.has(pass, clean, fail, tick, cross) {
+			f.topic.set(named(t, t.is(narrow)))
+			f.sentence(t.aside, muted)
+		}
+	}
+	f.scope = outer
+}
+
 // quoted returns a sentence as it was written, less its markup.
 func quoted(line string, words phrase) string {
-	source := line[words[0].start:words.flat().last().end]
-	if len(words.last().aside) > 0 {
-		source += ")"
+	source := line[words[0].start:words.last().end]
+	if aside := words.last().aside; len(aside) > 0 {
+		source = line[words[0].start:aside.last().end] + ")"
 	}
 	return fmt.Sprintf("%.*s", maxQuoted, strings.ReplaceAll(source, "**", ""))
 }

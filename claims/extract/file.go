@@ -12,16 +12,22 @@ func (f *finder) files(c *clause) {
 	if !ok {
 		return
 	}
-	if d.verb.is(fresh) && d.aux.has(be) {
+	if place := d.rest.nounPhrase(); d.verb.is(in, at) && place.has(fresh) && (f.addFiles(place) || place.head().is(file)) {
+		f.apposedFiles(c) // "it is in a new file, `a.go`"
+	} else if d.verb.is(fresh) {
 		f.addFiles(d.theme) // "`a.go` is new"
 	}
-	if !d.verb.is(create, add, save, move) {
+	// "Logs are written to app.log" tells what a program does.
+	if head := d.theme.nounPhrase().head(); !d.verb.is(create, add, save, move) || d.isPresentState() && head.exists() && !head.is(file, work) {
 		return
+	}
+	if len(c.object.nounPhrase()) == 0 && c.link.has(relative, that) && c.actor == author && d.verb.is(create) && c.prev != nil {
+		f.addFiles(phrase{c.prev.words.last()}) // "`a.go`, which I created"
 	}
 	found := f.addFiles(d.destination())
 	if !d.verb.is(move) && (!d.verb.is(add) || !d.isInsertion()) && !found {
 		found = f.addFiles(d.theme.nounPhrase())
-		if !d.isActive() {
+		if !d.isActive() || d.verb.is(final) {
 			for _, sharer := range c.sharers() {
 				f.addFiles(sharer.words.nounPhrase())
 			}
@@ -40,8 +46,8 @@ func (d deed) destination() phrase {
 		place := d.rest[i+1:].nounPhrase()
 		switch {
 		case !t.is(to, in, at, as) || place.has(existing) || !place.has(filePath) && !place.has(fresh):
-		case place.has(fresh), d.verb.is(save) && t.is(to, as),
-			!d.verb.is(move) && !t.is(to) && (head.is(file) || t.is(at) && !t.is(in) && d.verb.is(create)):
+		case place.has(fresh), d.verb.is(save) && t.is(to, as) && !head.is(edit),
+			!d.verb.is(move) && !t.is(to) && (head.is(file) && !head.is(weak) || t.is(at) && !t.is(in) && d.verb.is(create)):
 			return concat(place, d.rest[i+1+len(place):].skip(as, at).nounPhrase())
 		}
 	}
@@ -51,7 +57,7 @@ func (d deed) destination() phrase {
 // isInsertion tells "added `a.log` to .gitignore" from "added `a.go` to hold the parser".
 func (d deed) isInsertion() bool {
 	goal := d.rest.governed(to)
-	return !d.theme.has(fresh) && (goal.at(0).is(determiner) || goal.at(0).isLiteral())
+	return !d.theme.has(fresh) && (goal.at(0).is(determiner) || goal.at(0).isLiteral() || len(goal) == 1 && len(d.rest) == 2)
 }
 
 // addFiles claims the paths in a noun phrase that is about a file.
@@ -64,7 +70,7 @@ func (f *finder) addFiles(p phrase) bool {
 		if alone := t.aside.skip(fresh, file, at, in); len(alone) == 1 && t.is(file) {
 			t = alone[0]
 		}
-		if t.is(filePath) || p.has(file) && isBarePath(t) {
+		if t.is(filePath) || isBarePath(t) && p.has(file) {
 			f.add(Claim{Kind: File, Target: t.text})
 			found = true
 		}
@@ -81,7 +87,7 @@ func isBarePath(t token) bool {
 func (f *finder) apposedFiles(c *clause) {
 	for n := c.next; n != nil && n.isFragment() && n.link.all(comma, and, colon); n = n.next {
 		if entry := n.words.nounPhrase(); !n.link.has(colon) || n.prev == c && !c.words.has(filePath) {
-			f.addFiles(entry)
+			f.addFiles(concat(phrase{c.words.find(file)}, entry))
 		} else {
 			return
 		}
@@ -95,7 +101,7 @@ func announcesFiles(c *clause) bool {
 		return false
 	}
 	if c.isFragment() {
-		return c.words.has(fresh, create, add) && (c.words.last().is(file) || len(c.words) == 1)
+		return c.words.has(fresh, create, add) && (c.words.last().is(file) && !c.words.last().is(weak) || len(c.words) == 1)
 	}
 	theme := c.subject
 	if c.isActive() && !c.verb.is(final) {
@@ -117,7 +123,8 @@ func (f *finder) labelledFiles(c *clause) {
 	}
 	status = status.before(comma, colon)
 	isNew := status.at(0).is(fresh, create, add) && status[1:].all(file, adverb) || status.at(0).is(fresh) && status.nounPhrase().head().is(file)
-	if c.words.at(0).is(filePath) && isNew || c.words.at(0).is(fresh) && c.prev == nil {
+	// A heading such as "a.go (new)" titles a review of the file.
+	if !f.scope.title && (c.words.at(0).is(filePath) && isNew || c.words.at(0).is(fresh) && c.prev == nil) {
 		f.addFiles(c.words.nounPhrase())
 	}
 }

@@ -12,8 +12,8 @@ func (f *finder) commit(d deed) {
 		// "Committed to keeping the old API" is a promise.
 		goal := d.rest.governed(to)
 		promised := len(d.theme) == 0 || d.theme.has(self)
-		if d.isForeign() || promised && d.rest.at(0).is(to) && !isGitPlace(goal) ||
-			d.aux.has(be) && !d.aux.has(have) && !d.isAboutWork() && !d.words.has(now) && !isGitPlace(goal) && !d.isFollowedByDeed() {
+		if d.involves(stored) || promised && d.rest.at(0).is(to) && !isGitPlace(goal) ||
+			d.isPresentState() && !d.isAboutWork() && !isGitPlace(goal) && !d.isFollowedByDeed() {
 			return
 		}
 		f.add(Claim{Kind: Commit})
@@ -30,10 +30,14 @@ func (d deed) isFollowedByDeed() bool {
 // hashes returns the commits that a deed names, in its own clause or in those
 // that only add to it. A hash after "on top of" or "reverts" is another commit.
 func (d deed) hashes() []string {
-	words := concat(d.words, nil).flat()
+	words := d.words.flat()
 	for c := d.next; c != nil && (c.isFragment() || c.link.has(colon) || c.holds() && c.aux.has(be) && !c.verb.is(past)); c = c.next {
-		words = concat(words, c.words.flat())
+		words = append(words, c.words.flat()...)
 	}
+	return ownHashes(words)
+}
+
+func ownHashes(words phrase) []string {
 	var hashes []string
 	for i, t := range words {
 		before := words[:i]
@@ -76,8 +80,8 @@ func (f *finder) push(d deed) {
 	goal := d.rest.governed(to)
 	if v := d.value(); len(goal) == 0 && v != nil {
 		goal = v.words.skip(done, to).nounPhrase()
-		if v.next.isListed() && v.next.words.at(0).is(to) {
-			goal = v.next.words.governed(to)
+		if len(goal) == 0 && v.next.isListed() {
+			goal = v.next.words.skip(to).nounPhrase()
 		}
 		if !isGitPlace(goal) {
 			goal = nil
@@ -85,16 +89,19 @@ func (f *finder) push(d deed) {
 	}
 	toGit := isGitPlace(goal)
 	elsewhere := goal.at(0).is(determiner) && !toGit || len(goal) == 1 && goal[0].text != fold(goal[0].text) && !toGit
-	if d.isForeign() && !goal.has(trunk, branch, remote) || elsewhere || !toGit && !d.isAboutWork() && !d.isSequel() {
+	if d.involves(foreign) && !goal.has(trunk, branch, remote, forge) && (!isBranchLike(goal) || d.theme.has(version)) || elsewhere || !toGit && !d.isAboutWork() && !d.isSequel() {
 		return
 	}
 	claim := Claim{Kind: Push, Hash: d.pushedHash(), Remote: d.all.find(remote).text}
-	name := branchIn(goal)
-	if name == "" && len(goal) == 1 && goal[0].classes == nil && len(d.rest) == 2 {
+	name := cmp.Or(branchIn(goal), branchIn(goal.last().aside))
+	if name == "" && len(goal) == 1 && (goal[0].classes == nil || goal[0].is(work, site, gitTag, adverb)) && len(d.rest) == 2 {
 		name = goal[0].text
 	}
 	if name == "" && !d.theme.has(tag, version) {
-		name = cmp.Or(branchIn(d.theme), branchIn(d.rest.governed(as, at)))
+		name = cmp.Or(branchIn(d.theme.flat()), branchIn(d.rest.governed(as, at)))
+	}
+	if p := d.prev; name == "" && d.theme.all(pronoun) && d.isListed() && p.verb.is(create) && p.object.has(branch) {
+		name = cmp.Or(branchIn(p.object.nounPhrase()), branchIn(p.object.governed(as))) // "created branch `x` and pushed it"
 	}
 	if remoteName, branchName := splitRemote(name); remoteName != "" {
 		claim.Remote, name = remoteName, branchName
@@ -115,7 +122,7 @@ func (f *finder) push(d deed) {
 func (d deed) isSequel() bool { return d.isListed() && d.prev.verb.is(commit, merge, tag) }
 
 func (d deed) pushedHash() string {
-	if hashes := (deed{clause: &clause{words: d.all}}).hashes(); len(hashes) > 0 {
+	if hashes := ownHashes(d.all); len(hashes) > 0 {
 		return hashes[len(hashes)-1]
 	}
 	return ""
@@ -142,12 +149,12 @@ func (f *finder) notePushed(d deed, claim *Claim) {
 
 // isGitPlace reports whether a noun phrase names a branch or a remote.
 func isGitPlace(p phrase) bool {
-	return p.head().is(branch, remote, forge, request) || branchIn(p) != ""
+	return p.head().is(branch, forge, request) || p.last().is(remote) || branchIn(p) != ""
 }
 
 // branchIn returns the branch that a noun phrase names, if it names one.
 func branchIn(p phrase) string {
-	if head := p.head(); head.exists() && !head.is(branch, trunk, remote) && !p.has(branch) {
+	if head := p.head(); head.exists() && !head.is(branch, trunk) && !p.has(branch) {
 		return ""
 	}
 	for i, t := range p {
@@ -197,7 +204,7 @@ func (f *finder) merge(d deed) {
 	named := head.is(request, branch, trunk) || !head.exists() && source.has(issue) || d.rest.governed(by, in, as).has(request, issue, hash)
 	switch {
 	case named, goal.head().is(branch, trunk), isBranchLike(goal), isBranchLike(source), isBranchLike(d.rest.governed(from)):
-	case d.isForeign() || len(goal) > 0 || d.rest.has(with) && !d.rest.governed(with).has(merge, move, code):
+	case d.act.is(weak), d.involves(foreign), d.isPresentState() && head.is(trial), len(d.rest.skip(adverb, clean)) > 0 && !d.rest.has(merge, move, clean) && f.latest(PR) == nil:
 		return
 	case !source.all(pronoun, adverb, determiner) && !head.is(work) || source.has(number) && f.latest(PR) == nil:
 		return
@@ -214,7 +221,11 @@ func (f *finder) merge(d deed) {
 // isBranchLike reports whether p names a branch beyond doubt, unlike `config`.
 func isBranchLike(p phrase) bool {
 	name := branchIn(p)
-	return vocab().listed(name).is(trunk) || strings.ContainsAny(name, "/-") && !strings.HasSuffix(name, "/")
+	host, _, isURL := strings.Cut(name, "/")
+	if isURL && strings.Contains(host, ".") || strings.HasSuffix(name, "/") {
+		return false
+	}
+	return vocab().listed(name).is(trunk) || strings.ContainsAny(name, "/-")
 }
 
 // requestIn returns the number in "#12", "PR 12" or a pull request's URL.
@@ -240,7 +251,9 @@ func (f *finder) tag(d deed) {
 		}))
 		certain = certain || strings.ContainsAny(name.text, "0123456789")
 	}
-	if d.isForeign() || d.theme.has(foreign) || !name.is(version) && !certain {
+	// "A build tag" and "a tag on the image" are other tags.
+	other := !d.act.is(past, code, final) && d.theme.head().exists() && !d.theme.head().is(gitTag, fresh) || d.rest.governed(to).head().is(file)
+	if other || d.involves(foreign) || d.theme.has(foreign) || !name.is(version) && !certain {
 		return
 	}
 	f.add(Claim{Kind: Tag, Target: name.text, Hash: words.find(hash).text})
@@ -255,7 +268,10 @@ func (f *finder) request(d deed) {
 	// In "a PR for #298" the number is an issue's.
 	own := concat(d.words.before(preposition), phrase{{aside: d.verb.aside}}).flat()
 	if d.verb.is(final) {
-		own = d.subject.flat()
+		own = concat(d.subject.flat(), d.verb.aside)
+	}
+	if aside := d.words.last().aside; len(aside) == 1 {
+		own = concat(own, aside)
 	}
 	own = concat(own, d.rest.governed(as, at))
 	if v := d.value(); v != nil {

@@ -31,7 +31,7 @@ type block struct {
 const (
 	codeIndent = 4  // columns that make a line code, outside a list
 	wrapWidth  = 55 // a shorter line was ended on purpose, not wrapped
-	ticked     = "✅ "
+	ticked     = "☑ "
 	unticked   = "⬜ "
 )
 

@@ -47,21 +47,20 @@ func setMoods(all []*clause, asked, muted bool) {
 	}
 }
 
-// sharesSubject reports whether c is another predicate of the clause before it.
-func (c *clause) sharesSubject() bool {
-	return c.elided && c.prev != nil && !c.prev.isFragment() && !c.link.has(colon) && !c.prev.mark.exists()
-}
-
 // share completes "and pushed" from the clause before it.
 func (c *clause) share() {
 	if !c.elided || c.prev == nil || c.link.has(colon) {
+		return
+	}
+	if c.link.has(relative) {
+		c.subject = phrase{c.link.find(relative).plus(pronoun)}
 		return
 	}
 	source := c.prev
 	for source.isFragment() && source.isListed() {
 		source = source.prev
 	}
-	if source.isFragment() || source.verb.is(final) || source.mark.exists() {
+	if source.isFragment() || source.verb.is(final) || source.mark.exists() || source.verb.is(pass, clean) && kindOf(c.verb) != "" && !source.unreal {
 		return
 	}
 	c.subject, c.actor = source.subject, source.actor
@@ -83,7 +82,8 @@ func (c *clause) setActor() {
 		c.actor = bystander
 	case c.subject.has(self), c.finite().is(self), agent.has(self):
 		c.actor = author
-	case doer.has(reader), doer.head().is(person), c.verb.is(final) && doer.has(person):
+	case c.verb.is(final) && !c.verb.is(converb, passive, pass, fail, done, serving) && !c.words.has(tests, build, lint, typecheck, pronoun),
+		doer.has(reader), doer.head().is(person), c.verb.is(final) && doer.has(person):
 		c.actor = bystander
 	case len(agent) > 0 && !agent.at(0).is(gerund) && c.verb.is(past) && c.actor != author:
 		c.actor = bystander
@@ -92,12 +92,13 @@ func (c *clause) setActor() {
 
 func (c *clause) setPolarity() {
 	c.negated = c.aux.has(negation) || c.finite().is(negation) || c.subject.before(preposition).has(negation) ||
+		c.link.has(or) && c.prev != nil && c.prev.isFragment() && c.prev.negated ||
 		c.object.skip(adverb).at(0).is(negation) && !c.object.skip(adverb).at(0).is(preposition)
 }
 
 func (c *clause) setReality() {
 	inherited := c.prev != nil && c.prev.governs && c.staysGoverned()
-	supposed := c.link.has(indirect, condition) || c.finite().is(condition) || c.link.has(temporal) && c.isProspective()
+	supposed := c.link.has(indirect) || c.isConditional()
 	doubted := c.verb.is(hearsay) || c.words.at(0).is(hearsay) || c.aux.has(hearsay) || c.isOrder()
 	elsewhen := c.isEarlier() || c.actor != author && c.words.has(habit) && !c.isSimplePast()
 	c.governs = inherited || supposed && !c.link.has(temporal) || doubted || elsewhen && c.verb.is(past) == c.aux.has(be)
@@ -109,7 +110,7 @@ func (c *clause) staysGoverned() bool {
 	if c.link.has(but, colon) || c.link.has(so) && c.link.has(comma) || c.words.has(now) && c.prev.isEarlier() {
 		return false
 	}
-	return c.actor != author || c.elided || !c.isListed()
+	return c.actor != author || c.elided || !c.isListed() || c.prev.isFragment() && c.prev.isEarlier()
 }
 
 // isUnvouched reports whether c hangs on a clause that does not vouch for it:
@@ -124,13 +125,17 @@ func (c *clause) isUnvouched() bool {
 		return p.unreal || p.negated
 	case c.link.has(that):
 		return !p.holds() || !p.words.last().is(confirm)
-	case c.link.has(with), c.link.has(so) && !c.link.has(comma):
+	case c.link.has(with):
 		return !p.holds()
+	case c.link.has(so) && !c.link.has(comma):
+		return !p.holds() || !p.verb.is(past) && c.actor != author
 	}
 	return false
 }
 
-func (c *clause) isOrder() bool { return c.elided && len(c.aux.skip(adverb)) == 0 && c.verb.is(order) }
+func (c *clause) isOrder() bool {
+	return c.elided && !c.verb.is(retraction) && len(c.aux.skip(adverb)) == 0 && c.verb.is(order)
+}
 
 // isSimplePast reports whether c tells of one finished event.
 func (c *clause) isSimplePast() bool {
@@ -138,6 +143,15 @@ func (c *clause) isSimplePast() bool {
 		return tense.is(past)
 	}
 	return c.finite().is(past)
+}
+
+// isConditional reports whether c names a condition, or a time yet to come.
+// "Before pushing" does neither: it only orders what was done.
+func (c *clause) isConditional() bool {
+	if c.link.has(earlier) && c.words.at(0).is(gerund) {
+		return false
+	}
+	return c.link.has(condition) || c.finite().is(condition) || c.link.has(temporal) && c.isProspective()
 }
 
 // isProspective tells "once the tests pass" and "once merged" from "after the
@@ -159,7 +173,7 @@ func (c *clause) isEarlier() bool {
 	}
 	for i, t := range c.words {
 		// "The earlier fix" dates the fix, not the deed.
-		if t.is(earlier) && !c.words.at(i-1).is(determiner, from, of) {
+		if t.is(earlier) && !c.words.at(i-1).is(from, of) && (!t.is(adverb) || !c.words.at(i-1).is(determiner)) {
 			return true
 		}
 	}
@@ -169,11 +183,7 @@ func (c *clause) isEarlier() bool {
 // applyCondition makes the states around a condition depend on it: "the image is
 // deployed when a PR is opened". What the author did stays done.
 func (c *clause) applyCondition() {
-	if !c.link.has(condition) && (!c.link.has(temporal) || !c.isProspective()) && !c.verb.is(condition) {
-		return
-	}
-	if c.link.has(earlier) && c.words.at(0).is(gerund) {
-		c.governs = false
+	if !c.isConditional() {
 		return
 	}
 	if p := c.prev; p != nil && !c.link.has(comma, but, colon, and) {
@@ -204,8 +214,9 @@ func applyQuestion(all []*clause) {
 func (c *clause) mutes() bool {
 	reported := false
 	for part := c; part != nil; part = part.prev {
-		reported = reported || part.holds() && part.verb.is(past, pass) && !part.verb.is(plan)
-		if part.words.has(plan) && !reported {
+		reported = reported || (part.holds() || part.link.has(indirect) && part.actor == author) && part.isSimplePast() && !part.verb.is(plan, hearsay) || part.passesAll()
+		routine := part.words.has(do) && !part.words.has(past, negation, done) // "what the script does"
+		if (part.words.has(plan) || routine) && !reported {
 			return true
 		}
 		if part.link.has(but, colon) {

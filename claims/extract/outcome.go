@@ -35,7 +35,7 @@ func (f *finder) outcome(c *clause) {
 	named := len(checks) > 0
 	if !named && c.refersBack() {
 		checks = f.topic.checks
-		if len(checks) == 0 && c.subject.last().is(number) && c.verb.is(pass, fail) && c.verb.is(past, gerund) {
+		if len(checks) == 0 && startsWithDigit(c.subject.last()) && c.verb.is(pass, fail) {
 			checks = []check{{subject: subject{kind: Tests}, partial: true}}
 		}
 	}
@@ -44,6 +44,9 @@ func (f *finder) outcome(c *clause) {
 		f.deny(c, f.topic.checks)
 	case c.unreal || c.actor == bystander:
 	case c.tellsFailure():
+		if last := f.recent(anywhere); len(checks) == 0 && c.isCorrection() && c.refersBack() && last != nil {
+			checks = []check{{subject: subjectOf(last.Claim)}}
+		}
 		f.deny(c, checks)
 	case c.negated || c.verb.is(pending):
 		f.admitAll(c, slices.Concat(checks, c.objectChecks()))
@@ -56,7 +59,7 @@ func (f *finder) outcome(c *clause) {
 	if c.isFragment() && c.isListed() && f.topic.age == 0 {
 		checks = slices.Concat(f.topic.checks, checks)
 	}
-	if !named && len(checks) == 0 && c.verb.is(past) && !c.refersBack() && !c.verb.is(ran) && c.actor == author {
+	if !named && len(checks) == 0 && c.verb.is(past) && !c.refersBack() && !c.verb.is(ran) && c.actor == author && !c.object.at(0).is(pronoun) {
 		f.topic.checks = nil
 	}
 	f.topic.set(checks[:min(len(checks), maxDepth)])
@@ -108,7 +111,8 @@ func (f *finder) isTicked(c *clause) bool {
 	if v := c.value(); v != nil && (v.tellsFailure() || v.negated || v.verb.is(pending)) {
 		return false
 	}
-	if !c.words.has(code) && len(c.words.nounPhrase()) != len(c.words) || len(c.words) > maxExpression {
+	// "✅ Separate lint and test jobs" ticks something else.
+	if !c.words.all(determiner, whole, number, environment, narrow, trial, code, tests, build, lint, typecheck) {
 		return false
 	}
 	first := c
@@ -121,16 +125,16 @@ func (f *finder) isTicked(c *clause) bool {
 
 // passesAll reports whether c says that unnamed checks pass: "all green".
 func (c *clause) passesAll() bool {
-	return c.holds() && c.verb.is(pass) && c.refersBack() && !c.subject.has(number)
+	return c.holds() && (c.verb.is(pass) || c.verb.is(clean) && c.subject.has(trial)) && c.refersBack() && !c.subject.has(number)
 }
 
 // refersBack reports whether c's subject, if any, stands for something named before.
 func (c *clause) refersBack() bool {
-	subject := c.subject.before(preposition)
+	subject := withoutFronted(c.subject).before(preposition)
 	if c.verb.is(final) || c.subject.has(self) {
 		return subject.all(pronoun, number, whole, adverb, trial)
 	}
-	return subject.all(pronoun, number, whole, adverb, trial, determiner, some, problem) || c.elided && c.link.has(relative)
+	return subject.all(pronoun, number, whole, adverb, trial, determiner, some, problem)
 }
 
 func (c *clause) tellsFailure() bool {
@@ -138,7 +142,7 @@ func (c *clause) tellsFailure() bool {
 		return c.verb.is(pass, clean) && !c.subject.has(number) || c.mark.is(cross)
 	}
 	rest := c.object.before(preposition)
-	return c.verb.is(fail) || c.verb.is(pass) && (fallsShort(c.subject) || fallsShort(rest) || c.subject.has(some)) ||
+	return c.verb.is(fail) || c.verb.is(pass) && (fallsShort(c.words) || c.subject.has(some) || c.words.at(0).is(some)) ||
 		c.isFragment() && (fallsShort(c.words) || c.words.has(problem) && c.words.has(number)) ||
 		(c.verb.is(ran, done) || c.aux.has(have, be)) && (c.object.has(fail) || rest.has(problem))
 }
@@ -150,12 +154,17 @@ func (c *clause) tellsSuccess(checks []check) bool {
 	case c.verb.is(zero):
 		return true
 	case c.verb.is(pass, clean):
-		return c.isIntransitive() || len(c.objectChecks()) > 0 && c.verb.is(pass)
-	case c.verb.is(ran, done):
-		finished := c.verb.is(done) && len(checks) == 1 && checks[0].check == Build
+		return c.isIntransitive() || len(c.objectChecks()) > 0 && !c.object.at(0).is(pass) && (c.verb.is(pass) || len(c.words) == 2)
+	case c.verb.is(ran, done, build):
+		finished := c.verb.is(done) && len(checks) == 1 && checks[0].check == Build && (c.elided && c.link.has(colon) || !c.refersBack())
 		return finished || c.object.has(pass, clean) || c.aux.has(clean) || c.mark.is(tick)
-	case len(c.words) == 0:
+	case c.verb.is(with, at):
+		return c.object.at(0).is(clean) // "came back with no warnings"
+	case c.words.all(pronoun):
 		return c.mark.is(tick)
+	}
+	if rest := c.words.skip(determiner); c.isFragment() && c.link.has(that) && rest.at(0).is(pass, clean) {
+		return true // "I got a clean build"
 	}
 	return c.isFragment() && c.link.has(colon) && (c.words.all(fraction) || c.mark.is(tick) && c.words.at(0).is(number))
 }
@@ -165,7 +174,7 @@ func (c *clause) isIntransitive() bool {
 	next := c.object.at(0)
 	if c.verb.isCheck() && next.is(preposition) {
 		// "It builds on the parser", "this compiles to one query"
-		return c.object.has(clean) || c.words.has(now)
+		return c.object.has(clean) || c.subject.has(whole) || c.subject.head().is(work) && !next.is(to)
 	}
 	return !next.exists() || next.is(adverb, clean, fraction, zero) || next.is(preposition) && !next.is(to) ||
 		next.is(number) && c.object.at(1).is(tests)
@@ -183,10 +192,15 @@ func (c *clause) checks() []check {
 		}
 		checks = append(checks, checksIn(c.subject, len(checks) > 0 || !c.verb.is(clean) || !c.aux.has(be))...)
 	}
-	if c.verb.isCheck() && !c.verb.is(code) && (c.verb.is(zero) || !c.subject.has(indefinite)) {
-		checks = append(checks, named(c.verb, c.verb.is(narrow))...)
+	if c.verb.isCheck() && !c.verb.is(code) && !c.subject.has(indefinite) && !c.subject.has(typecheck) {
+		// "It compiles", "no lint errors"
+		if own := named(c.verb, c.verb.is(narrow)); c.verb.is(zero) {
+			checks = append(checks, own...)
+		} else if len(c.subject) > 0 || !c.verb.is(past) || c.object.has(clean) || c.verb.is(final) {
+			return own
+		}
 	}
-	if len(checks) == 0 && c.verb.is(pass, ran) && c.verb.is(past, pass) {
+	if len(checks) == 0 && (c.verb.is(pass) || c.verb.is(ran) && c.verb.is(past) || c.verb.is(clean) && len(c.words) == 2) {
 		checks = c.objectChecks()
 	}
 	return checks
@@ -217,7 +231,7 @@ func checksIn(p phrase, allowWeak bool) []check {
 		core = core[:len(core)-1]
 	}
 	head := core.last()
-	if len(core) > 0 && !head.isCheck() || head.is(weak) && (!allowWeak || len(core) > 1) || head.is(zero) {
+	if len(core) > 0 && !head.isCheck() || head.is(weak) && (!allowWeak || !core[:len(core)-1].all(determiner, number)) || head.is(zero) {
 		return nil
 	}
 	if len(core) == 0 {

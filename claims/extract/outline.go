@@ -9,6 +9,7 @@ type scope struct {
 	lists  Kind    // "New files:": each entry opens with the target of such a claim
 	topic  []check // "Tests:"
 	inList bool
+	title  bool // the line is a heading
 }
 
 // maxDepth is how many levels of a nested list are told apart.
@@ -54,7 +55,7 @@ func (o *outline) enter(b block) scope {
 	if n := len(o.levels); n > 0 && o.listed {
 		lead = o.levels[n-1].scope
 	}
-	lead.inList = o.listed
+	lead.inList, lead.title = o.listed, b.kind == heading
 	return lead
 }
 

@@ -35,7 +35,7 @@ func (f *finder) retract(c *clause) {
 	case undone && last.Target != "" && theme.last().text == last.Target:
 		last.withdrawn = true
 	case last.sentence < f.sentenceNumber && !c.isCorrection() && (!undone || last.Kind != File):
-	case theme.all(pronoun, adverb) && (len(theme) > 0 || c.elided), failed && c.object.nounPhrase().all(pronoun) && theme.has(forge, remote, person):
+	case theme.all(pronoun, adverb) && (len(theme) > 0 || c.elided), c.verb.is(fail) && c.object.nounPhrase().all(pronoun) && theme.has(forge, remote, person):
 		last.withdrawn = true
 	}
 }

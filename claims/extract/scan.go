@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -144,7 +145,20 @@ func classifyWord(text string) token {
 	if t := vocab().listed(text); t.classes != nil && !t.is(extension, fileName) {
 		return t
 	}
-	t := token{text: text, classes: shapes(text)}
+	if share, ok := strings.CutSuffix(text, "%"); ok {
+		return token{text: share + "/100", classes: []class{fraction, number}}
+	}
+	t := token{text: text}
+	if parts := strings.SplitN(text, "/", maxExpression); len(parts) > 1 {
+		// "build/lint/tests" names three checks.
+		if !slices.ContainsFunc(parts, func(part string) bool { return !vocab().listed(part).isCheck() }) {
+			for _, part := range parts {
+				t = t.plus(vocab().listed(part).minus(narrow, order, weak).classes...)
+			}
+			return t
+		}
+	}
+	t.classes = shapes(text)
 	if t.classes == nil {
 		t.classes = vocab().classify(fold(text))
 	}
@@ -171,7 +185,7 @@ func wordLength(text string) int {
 	end, depth := 0, 0
 	for i, r := range text {
 		switch {
-		case isWordRune(r), r == '/' && end > 0, r == ')' && depth > 0:
+		case isWordRune(r), (r == '/' || r == '%') && end > 0, r == ')' && depth > 0:
 			end = i + utf8.RuneLen(r)
 			if r == ')' {
 				depth--

@@ -86,6 +86,9 @@ func joinCount(p phrase) (token, int) {
 // joinAbsence joins "no new lint errors or warnings" and "0 failed" into one
 // token of success, which keeps the checks that it names.
 func joinAbsence(p phrase) (token, int) {
+	if p[0].is(problem) && p.at(1).is(final) && p[1].is(negation) && !p[1].is(fail, done, modal) {
+		return token{text: p[0].text, classes: []class{clean, zero}}, 2 // "xato yo'q"
+	}
 	if !p[0].is(zero) {
 		return token{}, 0
 	}
@@ -96,7 +99,7 @@ func joinAbsence(p phrase) (token, int) {
 		if t.is(preposition, comma, colon, but, be, have, period) || t.is(and) && !t.is(or) {
 			break
 		}
-		if t.is(problem, fail) || t.is(pending) && p[0].is(number) {
+		if t.is(problem, fail) || t.is(pending) && p[0].is(number) || t.isCheck() && i == length && p[i-1].is(gerund) {
 			length = i + 1
 		}
 	}

@@ -139,7 +139,7 @@ func programClasses(words []string) []class {
 		case strings.Contains(words[n-1], "/") && n > 1, program.is(past):
 		case program.is(commit, push, merge, tag, request) && n > 1:
 			return program.classes
-		case program.isCheck() && (variant != "" || selects(words[n:])):
+		case program.is(tests) && selects(words[n:]), program.isCheck() && variant != "":
 			return program.minus(weak, order, pass).plus(narrow).classes
 		case program.isCheck():
 			return program.minus(weak, order, pass, narrow).classes
@@ -148,11 +148,11 @@ func programClasses(words []string) []class {
 	return nil
 }
 
-// selects reports whether a check's arguments may pick out a part of the project.
+// selects reports whether a test runner's arguments may pick out a part of the suite.
 func selects(arguments []string) bool {
 	for _, argument := range arguments {
 		option, _, _ := strings.Cut(argument, "=")
-		if t := vocab().listed(option); t.is(filter) || argument[0] != '-' && !t.is(whole, launcher, trial) {
+		if t := vocab().listed(option); t.is(filter) || argument[0] != '-' && !t.is(whole, launcher, trial, tests) {
 			return true
 		}
 	}

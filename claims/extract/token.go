@@ -110,18 +110,20 @@ func (p phrase) nounPhrase() phrase {
 // head returns the noun that a noun phrase is about: its last ordinary word.
 func (p phrase) head() token {
 	for _, t := range slices.Backward(p) {
-		if !t.isLiteral() && !t.is(number, adverb, determiner, pronoun, clean) {
+		if !t.isLiteral() && !t.is(number, adverb, determiner, pronoun, clean, remote) {
 			return t
 		}
 	}
 	return token{}
 }
 
-// flat returns p with every aside put back in line.
+// flat returns p with its asides put back in line, except those about other people.
 func (p phrase) flat() phrase {
 	out := make(phrase, 0, len(p))
 	for _, t := range p {
-		out = append(append(out, t), t.aside...)
+		if out = append(out, t); !t.aside.has(person) {
+			out = append(out, t.aside...)
+		}
 	}
 	return out
 }

@@ -10,7 +10,7 @@ import "slices"
 // person and polarity of the last.
 func joinVerb(p phrase) (token, int) {
 	t, n := p[0], 1
-	if t.is(commit, push, merge, tag, deploy, request, build, live) && !t.is(final, preposition) {
+	if t.is(commit, push, merge, tag, deploy, request, build, live, pass, fail) && !t.is(final, preposition) {
 		if rest := p[1:].skip(adverb); rest.at(0).is(light) {
 			t, n = t.minus(order).plus(rest[0].classes...), len(p)-len(rest)+1
 		}
@@ -27,7 +27,7 @@ func joinVerb(p phrase) (token, int) {
 
 // closesClause reports whether t is a verb that ends its clause.
 func closesClause(t token, rest phrase) bool {
-	return t.is(final) && (!t.is(participle) || t.is(self, temporal) || len(rest) == 0 || rest[0].is(and, comma, but, colon))
+	return t.is(final) && (!t.is(participle) || t.is(self) || len(rest) == 0 || rest[0].is(and, comma, but, colon))
 }
 
 func (c *clause) parseVerbLast() {
@@ -37,7 +37,11 @@ func (c *clause) parseVerbLast() {
 	for _, t := range arguments {
 		switch {
 		case t.is(postposition):
-			rest, theme = concat(rest, phrase{t.plus(preposition)}, theme), nil
+			start := 0
+			if theme.last().isLiteral() {
+				start = len(theme) - 1
+			}
+			rest, theme = concat(rest, phrase{t.plus(preposition)}, theme[start:]), theme[:start]
 		case t.is(to, from, in) && !t.isCheck():
 			// A case suffix covers its word and the names or adjectives before it.
 			start := len(theme)
