@@ -109,6 +109,13 @@ func (f Format) Hash(object Object) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
+// AppendChecksum ends the content of an index or a pack.
+func (f Format) AppendChecksum(data []byte) []byte {
+	sum := f.hasher()
+	sum.Write(data)
+	return sum.Sum(data)
+}
+
 // IsID reports whether s is a whole ID.
 func (f Format) IsID(s string) bool { return len(s) == 2*f.Size() && IsHex(s) }
 

@@ -24,7 +24,5 @@ func pack(format Format, objects []Object) []byte {
 		_, _ = deflate.Write(object.Data) // a bytes.Buffer takes every write
 		_ = deflate.Close()
 	}
-	sum := format.hasher()
-	sum.Write(out.Bytes())
-	return sum.Sum(out.Bytes())
+	return format.AppendChecksum(out.Bytes())
 }

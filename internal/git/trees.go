@@ -153,12 +153,17 @@ func (t *Trees) Find(root, path string) (Entry, error) {
 // Make returns the ID of a tree of the entries, which it sorts in place.
 func (t *Trees) Make(entries []Entry) string {
 	slices.SortFunc(entries, CompareEntries)
+	return t.Add(EncodeTree(entries))
+}
+
+// EncodeTree returns the tree of entries that are already in order.
+func EncodeTree(entries []Entry) Object {
 	data := make([]byte, 0, len(entries)*64)
 	for _, e := range entries {
 		data = append(strconv.AppendUint(data, uint64(e.Mode), 8), ' ')
 		data = append(append(append(data, e.Name...), 0), e.Raw...)
 	}
-	return t.Add(Object{KindTree, data})
+	return Object{KindTree, data}
 }
 
 // Add holds an object in memory and returns its ID.

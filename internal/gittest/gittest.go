@@ -2,6 +2,7 @@
 package gittest
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,6 +42,9 @@ func Run(m *testing.M) int {
 		return 2
 	}
 	defer os.RemoveAll(home)
+	// Property tests repeat exactly, unless -rapid.seed gives another seed.
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
 	return m.Run()
 }
 
