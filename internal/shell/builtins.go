@@ -20,6 +20,10 @@ func (w *walker) builtin(args []string, s *state, f frame) (flow, bool) {
 	switch name {
 	case "cd", "pushd", "popd":
 		return w.changeDir(name, ParseOptions(args, "").Operands, s), true
+	case "test":
+		return compare(args, s), true
+	case "[":
+		return compare(args[:max(0, len(args)-1)], s), true
 	case "exit":
 		return flow{}, true
 	case "eval":

@@ -7,8 +7,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// list follows statements in order. Those after an exit are followed too, since
-// a wrong guess about the exit must not hide them, but change nothing.
+// list follows statements in order. On the line itself, those after an exit are
+// listed too, so that a wrong guess about the exit cannot hide them.
 func (w *walker) list(stmts []*syntax.Stmt, s *state, f frame) flow {
 	last, exited := flow{ok: s}, false
 	for _, stmt := range stmts {
@@ -17,6 +17,9 @@ func (w *walker) list(stmts []*syntax.Stmt, s *state, f frame) flow {
 			s = end
 		} else {
 			exited = true
+		}
+		if exited && f.script != "" {
+			break
 		}
 	}
 	if exited {
@@ -60,6 +63,8 @@ func (w *walker) command(cmd syntax.Command, s *state, f frame) flow {
 		return w.forClause(cmd, s, f)
 	case *syntax.WhileClause:
 		return w.repeat(cmd.Cond, cmd.Do, s, f)
+	case *syntax.TestClause:
+		return compare(w.expander(s, f).comparison(cmd), s)
 	case *syntax.DeclClause:
 		return flow{ok: w.declare(cmd, s, f)}
 	case *syntax.FuncDecl:
@@ -107,15 +112,16 @@ func undone(failed, before *state) *state {
 	return failed.withPast(before.past)
 }
 
-// branch follows code that runs only from state s. If s cannot be reached, the
-// code is listed all the same, from fallback, and changes nothing.
+// branch follows code that runs only from state s. If s cannot be reached, code
+// on the line itself is listed all the same, from fallback, and changes nothing.
 func branch(s, fallback *state, f frame, code func(*state, frame) flow) flow {
-	if s == nil {
-		f.stdout = nil
-		code(fallback, f.maybe())
-		return flow{}
+	if s != nil {
+		return code(s, f.maybe())
 	}
-	return code(s, f.maybe())
+	if f.stdout = nil; f.script == "" {
+		code(fallback, f.maybe())
+	}
+	return flow{}
 }
 
 func (w *walker) ifClause(cmd *syntax.IfClause, s *state, f frame) flow {
@@ -130,10 +136,19 @@ func (w *walker) ifClause(cmd *syntax.IfClause, s *state, f frame) flow {
 }
 
 func (w *walker) caseClause(cmd *syntax.CaseClause, s *state, f frame) flow {
-	w.expander(s, f).substitutions(cmd.Word)
-	after := flow{ok: s}
+	subject := w.expander(s, f).literal(cmd.Word)
+	after, settled := flow{ok: s}, false
 	for _, item := range cmd.Items {
-		after = after.merge(w.list(item.Stmts, s, f.maybe()))
+		from := s
+		if matches, known := matchAny(item.Patterns, subject); settled || known && !matches {
+			from = nil
+		} else if known && item.Op == syntax.Break {
+			settled = true
+		}
+		if item.Op != syntax.Break {
+			subject = Unknown // falls through
+		}
+		after = after.merge(branch(from, s, f, func(s *state, f frame) flow { return w.list(item.Stmts, s, f) }))
 	}
 	return after
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"git-receipts/internal/git"
 )
 
 // A Git is a git command with its global options applied.
@@ -20,17 +22,8 @@ type Git struct {
 	Args []string
 }
 
-// A Setting is one git config entry. Its key is in the form that ConfigKey gives.
+// A Setting is one git config entry. Its key is in the form that git.ConfigKey gives.
 type Setting struct{ Key, Value string }
-
-// ConfigKey returns key as git lists it: in lower case, except for the subsection.
-func ConfigKey(key string) string {
-	first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
-	if first < 0 {
-		return strings.ToLower(key)
-	}
-	return strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
-}
 
 // Git parses c if it runs git, or a subcommand by its own name such as
 // git-receipts. An unknown program that is told to push counts as git.
@@ -75,7 +68,7 @@ func setting(text string) Setting {
 	if !ok {
 		value = "true"
 	}
-	return Setting{ConfigKey(key), value}
+	return Setting{git.ConfigKey(key), value}
 }
 
 // envConfig returns the settings that git takes from its environment.
@@ -85,7 +78,7 @@ func envConfig(env map[string]string) (settings []Setting) {
 		if !ok {
 			break
 		}
-		settings = append(settings, Setting{ConfigKey(key), env["GIT_CONFIG_VALUE_"+strconv.Itoa(i)]})
+		settings = append(settings, Setting{git.ConfigKey(key), env["GIT_CONFIG_VALUE_"+strconv.Itoa(i)]})
 	}
 	if quoted := env["GIT_CONFIG_PARAMETERS"]; quoted != "" {
 		// Entries are shell-quoted words: 'key=value' or 'key'='value'.

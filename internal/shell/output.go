@@ -13,7 +13,7 @@ import (
 func (w *walker) output(c Command, f frame) string {
 	args := c.Args[1:]
 	switch c.Name() {
-	case "true", "false", ":", "test", "[", "sleep":
+	case "true", "false", ":", "sleep":
 		return ""
 	case "echo":
 		return echo(args)
