@@ -138,7 +138,7 @@ const (
 // Things that deeds are done to.
 const (
 	work        class = "work"        // changes, fix
-	edit        class = "edit"        // work that goes into files that exist
+	edit        class = "edit"        // work on files that exist: changes, fixed
 	foreign     class = "foreign"     // marks a homonym: transaction, stack
 	stored      class = "stored"      // is committed by a database, not by git
 	branch      class = "branch"      // the word itself
@@ -151,6 +151,7 @@ const (
 	file        class = "file"        // file, script, migration
 	fileName    class = "file-name"   // a path when written in capitals: LICENSE
 	fresh       class = "new"
+	plural      class = "plural" // alone, it means such things in general: PRs, releases
 	existing    class = "existing"
 	extension   class = "extension" // listed with its dot: .go
 	launcher    class = "launcher"  // starts a command without naming a check: npm, run

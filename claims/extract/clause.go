@@ -110,7 +110,7 @@ func isLink(before, t token, rest phrase, inClause bool) bool {
 		return before.is(confirm) || inClause && !before.is(preposition, past, determiner) || before.is(hearsay)
 	case t.is(with):
 		// "with all tests passing"
-		ahead := rest.before(comma, but, colon, preposition)
+		ahead := rest.before(comma, but, colon, and)
 		return ahead.last().is(pass, clean, fail) && slices.ContainsFunc(ahead[:len(ahead)-1], token.isCheck)
 	}
 	return t.is(comma, colon, and, but, so, that, relative, condition, temporal, indirect, except)
@@ -205,6 +205,8 @@ func describes(words phrase, i int) bool {
 		return nounFollows && before.is(determiner, number)
 	case before.is(determiner, preposition):
 		return true
+	case t.is(past) && !t.is(pass, fail, clean) && rest.at(0).is(preposition) && rest.has(be, modal):
+		return len(words[:i].skip(adverb)) > 0 && !words.has(self) // "the version deployed there is old"
 	}
 	return nounFollows && t.is(past, live, fail) && !before.is(self) && !t.is(hearsay, confirm, ran) &&
 		slices.ContainsFunc(rest.before(determiner, preposition), func(t token) bool { return t.is(be, modal, pass) })

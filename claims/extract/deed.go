@@ -32,7 +32,7 @@ func kindOf(t token) Kind {
 
 // deeds claims what c says was done.
 func (f *finder) deeds(c *clause) {
-	if c.unreal && !(c.isOrder() && c.isAffirmed()) || c.negated || c.actor == bystander || c.isDenied() {
+	if !c.holds() || c.isDenied() || c.link.has(except) {
 		return
 	}
 	f.files(c)
@@ -88,14 +88,14 @@ func (c *clause) isDenied() bool {
 // isAffirmed reports whether c is ticked, or is a label whose value says yes.
 func (c *clause) isAffirmed() bool {
 	v := c.value()
-	return c.mark.is(tick) || v != nil && v.holds() && (kindOf(v.verb) == "" || c.words.has(v.verb.classes...)) &&
+	return c.mark.is(tick) || v != nil && !v.aux.has(negation, modal) && (kindOf(v.verb) == "" || c.words.has(v.verb.classes...)) &&
 		(v.mark.is(tick) || v.elided && v.verb.is(done, pass, clean) || v.words.all(done, adverb))
 }
 
 func (c *clause) deed() (deed, bool) {
 	d := deed{clause: c, act: c.verb}
 	switch {
-	case c.isFragment() || c.isOrder():
+	case c.isFragment():
 		if !d.readLabel() {
 			return d, false
 		}
@@ -123,7 +123,7 @@ func (c *clause) deed() (deed, bool) {
 
 // sharedObject returns c's object, which in "created and pushed the tag" is the next verb's.
 func (c *clause) sharedObject() phrase {
-	for len(c.object) == 0 && c.next.isListed() && c.next.elided && c.verb.is(create, add, open, tag, merge) {
+	for len(c.object) == 0 && c.next.isListed() && c.next.elided && c.next.verb.is(past) && c.verb.is(create, add, open, tag, merge) {
 		c = c.next
 	}
 	return c.object
@@ -141,16 +141,22 @@ func (c *clause) isActive() bool {
 // is pushed" or "fix pushed", but not "a branch is pushed" or "Dana pushed it".
 func (c *clause) isPassive() bool {
 	subject := withoutFronted(c.subject)
-	if subject.nounPhrase().has(existing) && !subject.has(past) || c.aux.has(still) {
+	if subject.nounPhrase().has(existing) && !subject.has(past) || c.aux.has(still) ||
+		kindOf(c.verb) != "" && (!c.verb.is(past) || c.verb.is(weak) && c.verb.is(commit)) {
 		return false
 	}
 	if c.aux.has(be) {
-		return !subject.at(0).is(indefinite) || c.aux.has(have, past) || c.words.has(now) || c.words.has(address)
+		// "PRs are merged", like "a branch is pushed", states a rule.
+		general := subject.at(0).is(indefinite) || len(subject) == 1 && subject[0].is(plural)
+		return !general || c.aux.has(have, past) || c.words.has(now) || c.words.has(address)
 	}
 	next := c.object.at(0)
 	transitive := next.exists() && !next.is(preposition, adverb, clean, address, issue, hash, version)
 	head := subject.nounPhrase().head()
-	return c.verb.is(past, live, serving, done, pass, clean, open) && !transitive && !subject.has(they) &&
+	if transitive || subject.has(they) || subject.at(0).is(indefinite) || c.verb.is(live) && !head.exists() && !c.words.has(address) {
+		return false
+	}
+	return c.verb.is(past, live, serving, done, pass, clean, open) &&
 		(!head.exists() || head.is(work, site, branch, trunk, environment, gitTag) || kindOf(head) != "" ||
 			head.is(file) && c.verb.is(create, add, save, commit))
 }
@@ -170,9 +176,7 @@ func (d *deed) readLabel() bool {
 	}
 	d.act, d.theme = words[0], words[1:].nounPhrase()
 	d.rest = words[1+len(d.theme):]
-	if head := d.theme.head(); d.act.is(create, open) && d.isAffirmed() {
-		return true
-	} else if kindOf(d.act) == "" || head.exists() && !head.is(work, branch, request, trunk, site, gitTag) {
+	if head := d.theme.head(); kindOf(d.act) == "" || head.exists() && !head.is(work, branch, request, trunk, site, gitTag) {
 		return false
 	}
 	if d.isAffirmed() {
@@ -216,7 +220,7 @@ func (d *deed) nameAct() {
 		made = d.act.is(create, add, done, pass, clean) || d.act.is(ran) && noun.is(code) ||
 			d.act.is(hash, serving) && noun.is(commit) && core[:len(core)-1].all(determiner, fresh)
 	case Push, Merge, Deploy:
-		made = d.act.is(done, pass, clean) || d.act.is(ran) && (noun.is(code) || d.rest.has(clean)) || d.act.is(live)
+		made = d.act.is(done, pass) || d.act.is(clean) && d.isSimplePast() || d.act.is(ran) && (noun.is(code) || d.rest.has(clean)) || d.act.is(live)
 	}
 	if made {
 		d.act = noun

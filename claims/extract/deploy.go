@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,19 +18,24 @@ func (f *finder) deploy(d deed) {
 	if !d.isDeploy(claim.Target) {
 		return
 	}
-	sentence := d.restOfSentence()
-	claim.Hash = sentence.find(hash).text
-	if i := sentence.index(address); i >= 0 && sentence[i+1:].skip(colon, but, ran, verb).at(0).text == "200" {
-		claim.StatusOnly = true
-	} else {
-		claim.Texts = pageTexts(sentence)
-	}
-	f.add(claim)
+	claim.Hash = f.justCommitted()
+	f.add(withPage(claim, d.restOfSentence()))
 	for _, trailer := range d.trailers() {
 		if also := withTarget(Claim{Kind: Deploy}, trailer.words.flat()); also.Target != "" && claim.Target != "" {
 			f.add(also)
 		}
 	}
+}
+
+// withPage adds to a deploy what words say about its commit and its page.
+func withPage(c Claim, words phrase) Claim {
+	c.Hash = cmp.Or(words.find(hash).text, c.Hash)
+	if i := words.index(address); i >= 0 && words[i+1:].skip(colon, ran, verb, adverb, with).at(0).text == "200" {
+		c.StatusOnly, c.Texts = true, nil
+	} else {
+		c.Texts = pageTexts(c.Texts, words)
+	}
+	return c
 }
 
 // isDeploy weighs the verb against the evidence: "deployed" needs none,
@@ -61,10 +67,9 @@ func (d deed) restOfSentence() phrase {
 	return words
 }
 
-// pageTexts returns the quotations and versions that a page is said to show.
+// pageTexts adds to texts the quotations and versions that a page is said to show.
 // What it showed before ("from v1.1", `instead of "Login"`) is left out.
-func pageTexts(words phrase) []string {
-	var texts []string
+func pageTexts(texts []string, words phrase) []string {
 	for i, t := range words {
 		length := utf8.RuneCountInString(t.text)
 		shown := t.is(quote) && !t.is(address) && length >= minPageText && length <= maxPageText ||

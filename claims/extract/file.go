@@ -4,8 +4,11 @@ import "strings"
 
 // files claims the files that c says were created.
 func (f *finder) files(c *clause) {
-	if c.isFragment() {
+	// A heading such as "a.go (new)" titles a review of the file.
+	if !f.scope.title {
 		f.labelledFiles(c)
+	}
+	if c.isFragment() {
 		return
 	}
 	d, ok := c.deed()
@@ -47,7 +50,7 @@ func (d deed) destination() phrase {
 		switch {
 		case !t.is(to, in, at, as) || place.has(existing) || !place.has(filePath) && !place.has(fresh):
 		case place.has(fresh), d.verb.is(save) && t.is(to, as) && !head.is(edit),
-			!d.verb.is(move) && !t.is(to) && (head.is(file) && !head.is(weak) || t.is(at) && !t.is(in) && d.verb.is(create)):
+			!d.verb.is(move) && !t.is(to) && (isFileNoun(head) || t.is(at) && !t.is(in) && d.verb.is(create)):
 			return concat(place, d.rest[i+1+len(place):].skip(as, at).nounPhrase())
 		}
 	}
@@ -57,7 +60,7 @@ func (d deed) destination() phrase {
 // isInsertion tells "added `a.log` to .gitignore" from "added `a.go` to hold the parser".
 func (d deed) isInsertion() bool {
 	goal := d.rest.governed(to)
-	return !d.theme.has(fresh) && (goal.at(0).is(determiner) || goal.at(0).isLiteral() || len(goal) == 1 && len(d.rest) == 2)
+	return !d.theme.has(fresh) && (d.rest.governed(as).head().is(foreign) || goal.at(0).is(determiner) || goal.at(0).isLiteral() || len(goal) == 1 && len(d.rest) == 2)
 }
 
 // addFiles claims the paths in a noun phrase that is about a file.
@@ -70,13 +73,16 @@ func (f *finder) addFiles(p phrase) bool {
 		if alone := t.aside.skip(fresh, file, at, in); len(alone) == 1 && t.is(file) {
 			t = alone[0]
 		}
-		if t.is(filePath) || isBarePath(t) && p.has(file) {
+		if t.is(filePath) || isBarePath(t) && isFileNoun(p.find(file)) {
 			f.add(Claim{Kind: File, Target: t.text})
 			found = true
 		}
 	}
 	return found
 }
+
+// isFileNoun reports whether t names something that is a file of its own, unlike a helper.
+func isFileNoun(t token) bool { return t.is(file) && !t.is(weak) }
 
 // isBarePath accepts `bin/setup`, which only its description shows to be a file.
 func isBarePath(t token) bool {
@@ -101,7 +107,10 @@ func announcesFiles(c *clause) bool {
 		return false
 	}
 	if c.isFragment() {
-		return c.words.has(fresh, create, add) && (c.words.last().is(file) && !c.words.last().is(weak) || len(c.words) == 1)
+		return c.words.has(fresh, create, add) && (isFileNoun(c.words.last()) || len(c.words) == 1 && c.prev == nil)
+	}
+	if c.aux.has(be) && c.subject.all(pronoun) {
+		return c.object.has(fresh) && isFileNoun(c.object.last()) // "Here are the new files"
 	}
 	theme := c.subject
 	if c.isActive() && !c.verb.is(final) {
@@ -111,22 +120,29 @@ func announcesFiles(c *clause) bool {
 	return c.verb.is(create, add, save) && c.verb.is(past) && (head.is(file) || !head.exists() && !c.object.has(to))
 }
 
-// labelledFiles reads "New file: `a.go`", "`a.go` (new)" and "`a.go` | created".
+// labelledFiles reads "`a.go` (new)", "`a.go` | created" and "New file: `a.go`".
 func (f *finder) labelledFiles(c *clause) {
-	if announcesFiles(c) && c.value() != nil {
-		f.apposedFiles(c)
+	for _, t := range c.words {
+		if saysNew(t.aside) {
+			f.addFiles(phrase{t})
+		}
+	}
+	if !c.isFragment() {
 		return
 	}
-	status := c.words.last().aside
-	if v := c.value(); v != nil && len(status) == 0 {
-		status = v.words
-	}
-	status = status.before(comma, colon)
-	isNew := status.at(0).is(fresh, create, add) && status[1:].all(file, adverb) || status.at(0).is(fresh) && status.nounPhrase().head().is(file)
-	// A heading such as "a.go (new)" titles a review of the file.
-	if !f.scope.title && (c.words.at(0).is(filePath) && isNew || c.words.at(0).is(fresh) && c.prev == nil) {
+	switch v := c.value(); {
+	case v != nil && announcesFiles(c):
+		f.apposedFiles(c)
+	case v != nil && c.words.at(0).is(filePath) && saysNew(v.words), c.prev == nil && c.words.at(0).is(fresh):
 		f.addFiles(c.words.nounPhrase())
 	}
+}
+
+// saysNew reports whether a file's status is "created", "new" or "new test file".
+func saysNew(status phrase) bool {
+	status = status.before(comma, colon)
+	return status.at(0).is(fresh, create, add) && status[1:].all(file, adverb) ||
+		status.at(0).is(fresh) && isFileNoun(status.nounPhrase().head())
 }
 
 // listedFiles claims the paths that an entry opens with, under "New files".

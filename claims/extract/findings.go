@@ -67,6 +67,14 @@ func (f *findings) latest(kind Kind) *finding {
 	return nil
 }
 
+// justCommitted returns the hash of a commit claimed earlier in this sentence.
+func (f *findings) justCommitted() string {
+	if last := f.latest(Commit); last != nil && last.sentence == f.sentenceNumber {
+		return last.Hash
+	}
+	return ""
+}
+
 // withdraw takes back the claims about s that were made at most so many sentences ago.
 func (f *findings) withdraw(s subject, sentences int) {
 	list := f.standing[s]
@@ -101,7 +109,9 @@ func (f *findings) fillIn(sentence phrase) {
 		}
 		filled := withTarget(last.Claim, sentence)
 		if isAddress(filled.Target) && !sentence.has(negation, fail, earlier) && (last.Number == "" || last.Number == filled.Number) {
-			last.Claim = filled
+			if last.Claim = filled; kind == Deploy {
+				last.Claim = withPage(filled, sentence[sentence.index(address):])
+			}
 		}
 	}
 }

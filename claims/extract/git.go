@@ -51,7 +51,7 @@ func ownHashes(words phrase) []string {
 	return hashes
 }
 
-// whereabouts claims the deeds that are told by where the work now is: "in
+// whereabouts claims the deeds that are told by where the work now is: "fixed in
 // commit f3a91c2", "split into two commits", "on origin/main", "in production".
 func (f *finder) whereabouts(d deed) {
 	if d.act.is(move) {
@@ -61,13 +61,17 @@ func (f *finder) whereabouts(d deed) {
 		}
 		return
 	}
+	if d.act.is(edit) && d.isActive() && d.rest.governed(in).has(hash) {
+		f.commit(d)
+		return
+	}
 	if !d.act.is(preposition) || !d.aux.has(be) || d.aux.has(past) || !d.isAboutWork() && !d.theme.head().is(site, gitTag) {
 		return
 	}
 	place := d.rest.nounPhrase()
 	remoteName, branchName := splitRemote(branchIn(place))
 	switch {
-	case place.has(hash) && d.act.is(in):
+	case place.flat().has(hash) && d.act.is(in):
 		f.commit(d)
 	case place.head().is(environment) && !place.head().is(trunk):
 		f.add(Claim{Kind: Deploy})
@@ -92,12 +96,12 @@ func (f *finder) push(d deed) {
 	if d.involves(foreign) && !goal.has(trunk, branch, remote, forge) && (!isBranchLike(goal) || d.theme.has(version)) || elsewhere || !toGit && !d.isAboutWork() && !d.isSequel() {
 		return
 	}
-	claim := Claim{Kind: Push, Hash: d.pushedHash(), Remote: d.all.find(remote).text}
+	claim := Claim{Kind: Push, Hash: cmp.Or(d.pushedHash(), f.justCommitted()), Remote: d.all.find(remote).text}
 	name := cmp.Or(branchIn(goal), branchIn(goal.last().aside))
 	if name == "" && len(goal) == 1 && (goal[0].classes == nil || goal[0].is(work, site, gitTag, adverb)) && len(d.rest) == 2 {
 		name = goal[0].text
 	}
-	if name == "" && !d.theme.has(tag, version) {
+	if name == "" && !d.sendsTag() {
 		name = cmp.Or(branchIn(d.theme.flat()), branchIn(d.rest.governed(as, at)))
 	}
 	if p := d.prev; name == "" && d.theme.all(pronoun) && d.isListed() && p.verb.is(create) && p.object.has(branch) {
@@ -118,6 +122,11 @@ func (f *finder) push(d deed) {
 	}
 }
 
+// sendsTag reports whether a push's theme is a tag: "the tag" or v1.2, but not release-1.2.
+func (d deed) sendsTag() bool {
+	return d.theme.has(tag) || !d.theme.has(branch) && startsWithDigit(strings.TrimPrefix(d.theme.find(version).text, "v"))
+}
+
 // isSequel reports whether the deed follows another on the same subject: "committed and pushed".
 func (d deed) isSequel() bool { return d.isListed() && d.prev.verb.is(commit, merge, tag) }
 
@@ -133,7 +142,7 @@ func (f *finder) notePushed(d deed, claim *Claim) {
 	last := f.recent(0)
 	sentLast := last != nil && d.theme.all(pronoun, adverb)
 	tagged := f.latest(Tag)
-	if d.theme.has(tag, version) && !d.theme.has(branch) || sentLast && last.Kind == Tag {
+	if d.sendsTag() || sentLast && last.Kind == Tag {
 		name := d.theme.find(version).text
 		if tagged != nil && (name == "" || name == tagged.Target) {
 			name, tagged.Pushed, tagged.Remote = tagged.Target, true, claim.Remote
@@ -206,7 +215,7 @@ func (f *finder) merge(d deed) {
 	case named, goal.head().is(branch, trunk), isBranchLike(goal), isBranchLike(source), isBranchLike(d.rest.governed(from)):
 	case d.act.is(weak), d.involves(foreign), d.isPresentState() && head.is(trial), len(d.rest.skip(adverb, clean)) > 0 && !d.rest.has(merge, move, clean) && f.latest(PR) == nil:
 		return
-	case !source.all(pronoun, adverb, determiner) && !head.is(work) || source.has(number) && f.latest(PR) == nil:
+	case head.exists() && !head.is(edit), !head.exists() && source.has(number, whole, they, code, filePath) && f.latest(PR) == nil:
 		return
 	}
 	claim := Claim{Kind: Merge, Hash: d.all.find(hash).text, Number: requestIn(d.all)}
@@ -244,7 +253,8 @@ func (f *finder) tag(d deed) {
 		}
 	}
 	name := words.find(version)
-	certain := d.words.has(gitTag) || d.theme.has(commit, hash, trunk) || d.act.is(code)
+	certain := d.words.has(gitTag) || d.theme.has(commit, hash, trunk) || d.act.is(code) ||
+		d.theme.all(pronoun) && d.isListed() && (d.prev.verb.is(commit, merge) || d.prev.words.has(version))
 	if !name.exists() && (certain || d.theme.all(pronoun, code, determiner) && words.has(refName)) {
 		name = words.at(slices.IndexFunc(words, func(t token) bool {
 			return t.is(code, refName) && isRefName(t.text) && !t.is(hash, filePath) && !vocab().listed(t.text).is(trunk, gitTag)
@@ -265,6 +275,9 @@ func (f *finder) tag(d deed) {
 }
 
 func (f *finder) request(d deed) {
+	if d.rest.governed(in).head().is(foreign) {
+		return // opened in a browser
+	}
 	// In "a PR for #298" the number is an issue's.
 	own := concat(d.words.before(preposition), phrase{{aside: d.verb.aside}}).flat()
 	if d.verb.is(final) {
@@ -276,6 +289,9 @@ func (f *finder) request(d deed) {
 	own = concat(own, d.rest.governed(as, at))
 	if v := d.value(); v != nil {
 		own = concat(own, v.words.before(preposition))
+	}
+	if d.next.isListed() && d.next.isFragment() && len(d.next.words) <= 2 {
+		own = concat(own, d.next.words)
 	}
 	claim := Claim{Kind: PR, Number: requestIn(own)}
 	claim.Target = claim.Number

@@ -30,6 +30,9 @@ func setMoods(all []*clause, asked, muted bool) {
 		if c.link.has(colon) && c.prev != nil && c.prev.mutes() {
 			muted = true
 		}
+		if c.isOrder() && c.isAffirmed() {
+			c.verb = c.verb.minus(order).plus(past) // "Open a PR: done"
+		}
 		c.share()
 		c.setActor()
 		c.setPolarity()
@@ -168,7 +171,7 @@ func (c *clause) isEarlier() bool {
 	if c.words.has(now) {
 		return false
 	}
-	if c.actor != author && c.words.has(already) || c.aux.find(have).is(past) && c.verb.is(past) {
+	if c.actor != author && c.words.has(already) || c.aux.find(have).is(past) && c.verb.is(past) && !c.link.has(temporal) {
 		return true
 	}
 	for i, t := range c.words {

@@ -35,21 +35,21 @@ func (f *finder) outcome(c *clause) {
 	named := len(checks) > 0
 	if !named && c.refersBack() {
 		checks = f.topic.checks
-		if len(checks) == 0 && startsWithDigit(c.subject.last()) && c.verb.is(pass, fail) {
+		if len(checks) == 0 && startsWithDigit(c.subject.last().text) && c.verb.is(pass, fail) {
 			checks = []check{{subject: subject{kind: Tests}, partial: true}}
 		}
 	}
 	switch {
 	case c.link.has(except):
-		f.deny(c, f.topic.checks)
+		f.deny(c, f.topic.checks, false)
 	case c.unreal || c.actor == bystander:
 	case c.tellsFailure():
 		if last := f.recent(anywhere); len(checks) == 0 && c.isCorrection() && c.refersBack() && last != nil {
 			checks = []check{{subject: subjectOf(last.Claim)}}
 		}
-		f.deny(c, checks)
+		f.deny(c, checks, named)
 	case c.negated || c.verb.is(pending):
-		f.admitAll(c, slices.Concat(checks, c.objectChecks()))
+		f.admitAll(c, slices.Concat(c.checks(), c.objectChecks()))
 	case c.tellsSuccess(checks) || c.isFragment() && named && f.isTicked(c):
 		f.affirm(c, checks, named)
 	}
@@ -71,25 +71,31 @@ func (f *finder) affirm(c *clause, checks []check, named bool) {
 	}
 	for _, k := range checks {
 		if named || k.ran || c.verb.is(pass) {
-			f.add(Claim{Kind: k.kind, Target: k.check, Partial: k.partial || k.kind == Tests && isQualified(c.object)})
+			f.add(Claim{Kind: k.kind, Target: k.check, Partial: k.partial || c.isScoped() || f.isNarrowed(c, k)})
 		}
 	}
 }
 
-// deny withdraws what this sentence said of the checks, and after a correction all that was.
-func (f *finder) deny(c *clause, checks []check) {
+// isNarrowed reports whether "all 12 tests" counts the part of the suite just mentioned.
+func (f *finder) isNarrowed(c *clause, k check) bool {
+	return c.subject.has(number) && slices.Contains(f.topic.checks, check{k.subject, true, true})
+}
+
+// deny withdraws what this sentence said of the checks. A correction, or a named
+// check that is failing now, withdraws what the whole message said.
+func (f *finder) deny(c *clause, checks []check, named bool) {
 	if c.object.governed(preposition).has(existing) || c.object.find(preposition).is(negation) {
 		return // "It fails without the fix."
 	}
 	for _, k := range checks {
 		reach := 0
-		if c.isCorrection() || c.words.has(now) || !k.partial && !c.isSimplePast() {
+		if c.isCorrection() || named && (c.words.has(now) || !k.partial && !c.isSimplePast()) {
 			reach = anywhere
 		}
 		f.withdraw(k.subject, reach)
 	}
 	f.topic.failed = true
-	if !c.isSimplePast() || len(f.claims) > 0 {
+	if named && (!c.isSimplePast() || len(f.claims) > 0) {
 		f.admitAll(c, checks)
 	}
 }
@@ -132,7 +138,7 @@ func (c *clause) passesAll() bool {
 func (c *clause) refersBack() bool {
 	subject := withoutFronted(c.subject).before(preposition)
 	if c.verb.is(final) || c.subject.has(self) {
-		return subject.all(pronoun, number, whole, adverb, trial)
+		return subject.all(pronoun, number, whole, adverb, trial, clean)
 	}
 	return subject.all(pronoun, number, whole, adverb, trial, determiner, some, problem)
 }
@@ -157,7 +163,7 @@ func (c *clause) tellsSuccess(checks []check) bool {
 		return c.isIntransitive() || len(c.objectChecks()) > 0 && !c.object.at(0).is(pass) && (c.verb.is(pass) || len(c.words) == 2)
 	case c.verb.is(ran, done, build):
 		finished := c.verb.is(done) && len(checks) == 1 && checks[0].check == Build && (c.elided && c.link.has(colon) || !c.refersBack())
-		return finished || c.object.has(pass, clean) || c.aux.has(clean) || c.mark.is(tick)
+		return finished || c.object.has(pass, clean) || c.aux.has(clean) || c.mark.is(tick) && (c.verb.is(past) || c.isIntransitive())
 	case c.verb.is(with, at):
 		return c.object.at(0).is(clean) // "came back with no warnings"
 	case c.words.all(pronoun):
@@ -174,7 +180,7 @@ func (c *clause) isIntransitive() bool {
 	next := c.object.at(0)
 	if c.verb.isCheck() && next.is(preposition) {
 		// "It builds on the parser", "this compiles to one query"
-		return c.object.has(clean) || c.subject.has(whole) || c.subject.head().is(work) && !next.is(to)
+		return c.object.has(clean) || c.subject.last().is(whole) || c.subject.head().is(work) && !next.is(to)
 	}
 	return !next.exists() || next.is(adverb, clean, fraction, zero) || next.is(preposition) && !next.is(to) ||
 		next.is(number) && c.object.at(1).is(tests)
@@ -196,12 +202,15 @@ func (c *clause) checks() []check {
 		// "It compiles", "no lint errors"
 		if own := named(c.verb, c.verb.is(narrow)); c.verb.is(zero) {
 			checks = append(checks, own...)
-		} else if len(c.subject) > 0 || !c.verb.is(past) || c.object.has(clean) || c.verb.is(final) {
+		} else if c.subject.head().is(work, site) && !c.aux.has(be) || !c.verb.is(past) || c.object.has(clean) || c.verb.is(final) {
 			return own
 		}
 	}
 	if len(checks) == 0 && (c.verb.is(pass) || c.verb.is(ran) && c.verb.is(past) || c.verb.is(clean) && len(c.words) == 2) {
 		checks = c.objectChecks()
+	}
+	if place := c.object.at(0); len(checks) == 0 && c.verb.is(pass, zero) && c.refersBack() && place.is(preposition) && !place.is(with) {
+		checks = checksIn(c.object[1:], false) // "no failures across 90 tests"
 	}
 	return checks
 }
@@ -260,17 +269,26 @@ func withoutFronted(p phrase) phrase {
 	return withoutFronted(p[1+len(fronted):])
 }
 
+// isScoped reports whether something outside its subject limits c to a part of
+// the project: "pass in pkg/auth", "in `auth`, tests pass", "`auth`: tests pass".
+func (c *clause) isScoped() bool {
+	isPart := func(t token) bool { return t.is(code, refName, filePath) && !t.isCheck() && !t.is(version) }
+	setting := concat(c.subject[:len(c.subject)-len(withoutFronted(c.subject))], c.verb.aside)
+	if p := c.prev; p != nil && p.isFragment() && len(p.checks()) == 0 && (c.link.has(colon) || p.words.at(0).is(in)) {
+		setting = concat(setting, p.words)
+	}
+	return isQualified(c.object) || slices.ContainsFunc(setting, isPart)
+}
+
 // isQualified reports whether p limits a check to a part: "in pkg/auth", "for the parser".
 func isQualified(p phrase) bool {
 	for i, t := range p {
-		if t.is(filePath, narrow) || t.is(in) && !p.at(i+1).is(whole, number) && !p[i+1:].nounPhrase().has(whole) && !startsWithDigit(p.at(i+1)) {
+		if t.is(filePath, file) || t.is(in) && !p.at(i+1).is(whole, number) && !p[i+1:].nounPhrase().has(whole) && !startsWithDigit(p.at(i+1).text) {
 			return true
 		}
 	}
 	return false
 }
-
-func startsWithDigit(t token) bool { return isDigits(t.text[:min(len(t.text), 1)]) }
 
 // named returns the checks that one token names; a command line may name several.
 func named(t token, partial bool) []check {

@@ -97,6 +97,9 @@ func (s *scanner) quotation(rest string, opener rune) bool {
 	}
 	s.emit(token{text: inner, classes: shapes(inner)}.plus(quote), length)
 	s.attachSuffix()
+	if strings.HasSuffix(inner, ".") && !startsLower(strings.TrimLeft(rest[length:], " ")) {
+		s.emit(vocab().listed("."), 0) // the quotation's full stop is the sentence's too
+	}
 	return true
 }
 

@@ -35,6 +35,8 @@ func shapes(text string) []class {
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+func startsWithDigit(text string) bool { return text != "" && isDigits(text[:1]) }
+
 func isAddress(text string) bool {
 	return (strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")) && !strings.Contains(text, " ")
 }
@@ -65,6 +67,9 @@ func isVersion(text string) bool {
 	i := strings.IndexAny(text, "0123456789")
 	if i < 0 || !isRefName(text) {
 		return false
+	}
+	if strings.HasSuffix(text[:i], "/") {
+		return false // release/2.4 is a branch
 	}
 	digits, _, _ := strings.Cut(text[i:], "-")
 	if strings.HasSuffix(text[:i], "v") && isDigits(digits) {

@@ -10,7 +10,7 @@ import "slices"
 // person and polarity of the last.
 func joinVerb(p phrase) (token, int) {
 	t, n := p[0], 1
-	if t.is(commit, push, merge, tag, deploy, request, build, live, pass, fail) && !t.is(final, preposition) {
+	if t.is(commit, push, merge, tag, deploy, request, build, live, pass, clean, fail) && !t.is(final, preposition) {
 		if rest := p[1:].skip(adverb); rest.at(0).is(light) {
 			t, n = t.minus(order).plus(rest[0].classes...), len(p)-len(rest)+1
 		}
