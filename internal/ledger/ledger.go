@@ -72,7 +72,8 @@ func (l *Ledger) Append(call Call) (bool, error) {
 	call = call.forStorage()
 	return l.calls().append(func(recent []byte, now time.Time) []byte {
 		call.Time = now
-		if earlier, ok := parseCall(lastWithKey(recent, call.Key)); ok && call.repeats(earlier.Report, earlier.Time, now) {
+		earlier, ok := parseCall(lastWithKey(recent, call.Key))
+		if ok && earlier.Decision == call.Decision && call.repeats(earlier.Report, now.Sub(earlier.Time)) {
 			return nil
 		}
 		return call.encode()
@@ -83,7 +84,8 @@ func (l *Ledger) Append(call Call) (bool, error) {
 func (l *Ledger) Finish(outcome Outcome) (bool, error) {
 	return l.outcomes().append(func(recent []byte, now time.Time) []byte {
 		outcome.Time = now
-		if earlier, ok := parseOutcome(lastWithKey(recent, outcome.Key)); ok && outcome.repeats(earlier.Report, earlier.Time, now) {
+		earlier, ok := parseOutcome(lastWithKey(recent, outcome.Key))
+		if ok && earlier.Failed == outcome.Failed && outcome.repeats(earlier.Report, now.Sub(earlier.Time)) {
 			return nil
 		}
 		return outcome.encode()

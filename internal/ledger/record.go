@@ -47,8 +47,8 @@ type Report struct {
 // repeatWindow bounds the time between two entries' reports of one event.
 const repeatWindow = 10 * time.Second
 
-func (r Report) repeats(earlier Report, then, now time.Time) bool {
-	return now.Sub(then) < repeatWindow && (r.Stamp == earlier.Stamp || r.Via != earlier.Via)
+func (r Report) repeats(earlier Report, age time.Duration) bool {
+	return age < repeatWindow && (r.Stamp == earlier.Stamp || r.Via != earlier.Via)
 }
 
 // Call is one tool call.
