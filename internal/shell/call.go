@@ -59,7 +59,7 @@ func (w *walker) defined(args []string, s *state, f frame) (flow, bool) {
 	if text := s.aliases[args[0]]; text != "" {
 		inner := *s
 		inner.aliases = with(s.aliases, args[0], "")
-		return either(s.resume(w.script(text+" "+quote(args[1:]), &inner, f))), true
+		return either(s.resume(w.script(text+" "+Quote(args[1:]), &inner, f))), true
 	}
 	body := s.funcs[args[0]]
 	if body == nil {
@@ -95,21 +95,21 @@ func (w *walker) run(args, writes []string, s *state, f frame) flow {
 	if reply.Runs != nil {
 		return either(s.resume(w.run(reply.Runs, nil, s, f)))
 	}
-	c := Command{Args: args, Dir: s.dir()}
+	c := Command{Args: args, Dir: s.dir(), Stdin: f.stdin.text, stdinFile: f.stdin.file, written: w.written}
 	if after, ok := w.launcher(c, reply, s, f); ok {
 		return either(s.resume(after))
 	}
-	w.noteFiles(c, f)
+	w.noteFiles(c)
 	if reply.Output != "" {
 		f.print(reply.Output)
 	} else if f.stdout != nil {
-		f.print(w.output(c, f))
+		f.print(w.output(c))
 	}
 	return either(s)
 }
 
-// quote returns shell code that expands to exactly these words.
-func quote(words []string) string {
+// Quote returns shell code that expands to exactly these words.
+func Quote(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

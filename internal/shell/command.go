@@ -35,7 +35,9 @@ type Command struct {
 	Piped       bool // part of a pipeline
 	Captured    bool // a pipe, substitution or file takes its output
 
-	step *step
+	step      *step
+	stdinFile string
+	written   map[string]string
 }
 
 // Name returns the program's name without its directory.
@@ -48,6 +50,23 @@ func (c Command) Name() string {
 
 // Path returns the file that word names when c is given it.
 func (c Command) Path(word string) string { return Join(c.Dir, word) }
+
+// Read returns the content of the text file that word names, which the line
+// itself may have written, or Unknown.
+func (c Command) Read(word string) string {
+	if content, ok := c.written[c.Path(word)]; ok {
+		return content
+	}
+	return ReadText(c.Path(word))
+}
+
+// Input returns the command's standard input, reading the file that it comes from, if any.
+func (c Command) Input() string {
+	if c.stdinFile != "" {
+		return c.Read(c.stdinFile)
+	}
+	return c.Stdin
+}
 
 // After reports whether earlier has always run by the time that c does.
 func (c Command) After(earlier Command) bool {

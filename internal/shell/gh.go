@@ -1,6 +1,9 @@
 package shell
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // A GH is a command of the GitHub CLI.
 type GH struct {
@@ -29,6 +32,17 @@ func (c Command) GH() (GH, bool) {
 	opts := ParseOptions(c.Args[1:], ghValued(sub))
 	opts.Operands = opts.Operands[min(depth, len(opts.Operands)):]
 	return GH{Sub: sub, Repo: cmp.Or(opts.Value("-R", "--repo"), c.Env["GH_REPO"]), Options: opts}, true
+}
+
+// Method returns the HTTP method of a gh api command.
+func (g GH) Method() string {
+	if method := g.Value("-X", "--method"); method != "" {
+		return strings.ToUpper(method)
+	}
+	if g.Has("-f", "-F", "--field", "--raw-field", "--input") {
+		return "POST"
+	}
+	return "GET"
 }
 
 // ghValued lists the options of a command that take a value.

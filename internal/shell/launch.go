@@ -14,9 +14,9 @@ func (w *walker) launcher(c Command, reply Reply, s *state, f frame) (flow, bool
 	case isShell(name):
 		return w.shell(c, s, f), true
 	case name == "xargs":
-		return w.each(xargs(c.Args[1:], w.readInput(f.stdin)), s, f), true
+		return w.each(xargs(c.Args[1:], c.Input()), s, f), true
 	case name == "parallel":
-		return w.each(parallel(c.Args[1:], w.readInput(f.stdin)), s, f), true
+		return w.each(parallel(c.Args[1:], c.Input()), s, f), true
 	case name == "find":
 		found := cmp.Or(reply.Output, Unknown+"\n")
 		f.print(found)
@@ -24,11 +24,10 @@ func (w *walker) launcher(c Command, reply Reply, s *state, f frame) (flow, bool
 	case name == "git" || name == "gh":
 	case strings.Contains(c.Args[0], "/"):
 		path := c.Path(c.Args[0])
-		if text := w.read(path); isShellScript(text) {
+		if text := c.Read(path); isShellScript(text) {
 			return w.fileText(path, text, s.child(c.Args), f), true
 		}
 	}
-	c.Stdin = f.stdin.text
 	if spawned := c.Program().commands(); len(spawned) > 0 {
 		return w.each(spawned, s, f), true
 	}
@@ -85,7 +84,7 @@ func (w *walker) file(path string, s *state, f frame) flow {
 		}
 		path = in.file
 	}
-	return w.fileText(path, w.read(path), s, f)
+	return w.fileText(path, Command{written: w.written}.Read(path), s, f)
 }
 
 func (w *walker) fileText(path, text string, s *state, f frame) flow {

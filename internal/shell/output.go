@@ -10,7 +10,7 @@ import (
 )
 
 // output returns what c prints, for the few commands where that is plain to see.
-func (w *walker) output(c Command, f frame) string {
+func (w *walker) output(c Command) string {
 	args := c.Args[1:]
 	switch c.Name() {
 	case "true", "false", ":", "sleep":
@@ -22,9 +22,9 @@ func (w *walker) output(c Command, f frame) string {
 	case "pwd":
 		return c.Dir + "\n"
 	case "cat":
-		return w.cat(c, f)
+		return cat(c)
 	case "tee":
-		return w.readInput(f.stdin)
+		return c.Input()
 	case "mktemp":
 		path := filepath.Join(os.TempDir(), "mktemp."+strconv.Itoa(len(w.commands)))
 		w.makeDir(path)
@@ -93,25 +93,25 @@ func padded(format string) bool {
 	return false
 }
 
-func (w *walker) cat(c Command, f frame) string {
+func cat(c Command) string {
 	opts := ParseOptions(c.Args[1:], "")
 	switch {
 	case len(opts.Flags) > 0 || len(opts.Operands) > 1:
 		return Unknown
 	case len(opts.Operands) == 0 || opts.Operands[0] == "-":
-		return w.readInput(f.stdin)
+		return c.Input()
 	}
-	return w.read(c.Path(opts.Operands[0]))
+	return c.Read(opts.Operands[0])
 }
 
 // noteFiles remembers the files and directories that a program makes, for
 // later commands that run or enter them.
-func (w *walker) noteFiles(c Command, f frame) {
+func (w *walker) noteFiles(c Command) {
 	switch c.Name() {
 	case "tee":
 		opts := ParseOptions(c.Args[1:], "")
 		for _, path := range opts.Operands {
-			w.write(c.Path(path), f.stdin.text, opts.Has("-a", "--append"))
+			w.write(c.Path(path), c.Stdin, opts.Has("-a", "--append"))
 		}
 	case "mkdir":
 		for _, path := range ParseOptions(c.Args[1:], "-m").Operands {

@@ -2,17 +2,19 @@ package shell
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A Program is code in another language that a line hands to an interpreter,
 // as in python -c. It is only skimmed, for its calls and its string literals.
 type Program struct {
-	// Code is the program with each string literal replaced by a lone quote.
-	Code string
-	// Strings are the literals, in order.
-	Strings []string
+	// code is the program with each string literal replaced by a lone quote.
+	code string
+	// literals are the literals, in order.
+	literals []string
 }
 
 // Program returns the code that c gives Python, Node, Perl, Ruby or PHP, if any.
@@ -33,20 +35,20 @@ func (c Command) Program() Program {
 	opts := ParseLeading(c.Args[1:], codeOptions)
 	code := strings.Join(opts.Values(strings.Fields(codeOptions)...), "\n")
 	if code == "" && (len(opts.Operands) == 0 || opts.Operands[0] == "-") {
-		code = c.Stdin
+		code = c.Input()
 	}
 	var p Program
-	p.Code = literals().ReplaceAllStringFunc(code, func(literal string) string {
+	p.code = literalPattern().ReplaceAllStringFunc(code, func(literal string) string {
 		if literal[0] == '#' {
 			return ""
 		}
-		p.Strings = append(p.Strings, strings.Trim(literal, literal[:1]))
+		p.literals = append(p.literals, strings.Trim(literal, literal[:1]))
 		return `"`
 	})
 	return p
 }
 
-var literals = sync.OnceValue(func() *regexp.Regexp {
+var literalPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:[^"\\]|\\.)*"?|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`")
 })
 
@@ -58,12 +60,12 @@ var spawns = sync.OnceValue(func() *regexp.Regexp {
 
 // commands returns the commands that the program plainly starts.
 func (p Program) commands() (commands [][]string) {
-	if len(p.Strings) == 0 {
+	if len(p.literals) == 0 {
 		return nil
 	}
-	for _, at := range spawns().FindAllStringSubmatchIndex(p.Code, maxUnrolled) {
-		first := strings.Count(p.Code[:at[0]], `"`)
-		args := p.Strings[first:][:strings.Count(p.Code[at[0]:at[1]], `"`)]
+	for _, at := range spawns().FindAllStringSubmatchIndex(p.code, maxUnrolled) {
+		first := strings.Count(p.code[:at[0]], `"`)
+		args := p.literals[first:][:strings.Count(p.code[at[0]:at[1]], `"`)]
 		switch {
 		case len(args) == 1:
 			args = []string{"sh", "-c", args[0]}
@@ -73,4 +75,28 @@ func (p Program) commands() (commands [][]string) {
 		commands = append(commands, args)
 	}
 	return commands
+}
+
+// Written returns the literals that may name a file which the program changes:
+// if it calls anything that writes, all but those that it plainly only reads.
+func (p Program) Written() (paths []string) {
+	calls := strings.FieldsFunc(p.code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) })
+	writes := slices.ContainsFunc(calls, func(name string) bool {
+		return Listed("write_text write_bytes unlink remove rmtree rename move chmod truncate delete rm_rf "+
+			"writeFile writeFileSync appendFile appendFileSync unlinkSync rmSync renameSync chmodSync file_put_contents", name)
+	})
+	opens := slices.Contains(calls, "open") && slices.ContainsFunc(p.literals, func(mode string) bool { return Listed("w a wb ab wt r+ w+ > >>", mode) })
+	if !writes && !opens {
+		return nil
+	}
+	around := strings.Split(p.code, `"`)
+	for i, literal := range p.literals[:min(len(p.literals), maxFields)] {
+		before, after := around[i], around[i+1]
+		reads := strings.HasSuffix(before, "open(") && strings.HasPrefix(after, ")") ||
+			strings.HasSuffix(before, "readFileSync(") || strings.HasPrefix(after, ").read")
+		if !reads && strings.ContainsAny(literal, "./") && !strings.Contains(literal, "\n") {
+			paths = append(paths, literal)
+		}
+	}
+	return paths
 }

@@ -76,21 +76,6 @@ func (w *walker) write(path, content string, appends bool) {
 	w.written[path] = content
 }
 
-// read returns a text file's content as the line would find it, or Unknown.
-func (w *walker) read(path string) string {
-	if content, ok := w.written[path]; ok {
-		return content
-	}
-	return ReadText(path)
-}
-
-func (w *walker) readInput(in input) string {
-	if in.file != "" {
-		return w.read(in.file)
-	}
-	return in.text
-}
-
 // ReadText returns the content of a small text file, or Unknown for anything
 // else. It never opens a pipe or a device, which could block or be drained.
 func ReadText(path string) string {

@@ -167,10 +167,7 @@ func (w *walker) record(args, writes []string, s *state, f frame) (*state, Reply
 	c := Command{
 		Args: args, Env: s.environ(), Writes: writes, Stdin: f.stdin.text, Script: f.script,
 		Loop: f.loop, Conditional: f.conditional || len(s.dirs) > 1, Background: f.background,
-		Piped: f.piped, Captured: f.stdout != nil, step: s.past.next(),
-	}
-	if f.stdin.file != "" {
-		c.Stdin = Unknown
+		Piped: f.piped, Captured: f.stdout != nil, step: s.past.next(), stdinFile: f.stdin.file, written: w.written,
 	}
 	var reply Reply
 	for i, dir := range s.dirs {

@@ -160,9 +160,9 @@ func TestQuotedWordsComeBackExactly(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		args := append([]string{"prog"}, rapid.SliceOf(rapid.StringMatching("[ -~\né]{0,8}")).Draw(t, "args")...)
-		line := quote(args)
+		line := Quote(args)
 		for range rapid.IntRange(0, 3).Draw(t, "shells") {
-			line = quote([]string{"sh", "-c", line})
+			line = Quote([]string{"sh", "-c", line})
 		}
 		commands, err := Parse(line, "/w")
 		if err != nil || !slices.Equal(commands[len(commands)-1].Args, args) {

@@ -87,7 +87,7 @@ func unwrap(args []string, s *state) ([]string, *state, bool) {
 		command, s = environment(opts, name == "env", s)
 	}
 	if code := opts.Value(strings.Fields(wr.shell)...); code != "" {
-		return []string{"sh", "-c", code + " " + quote(command)}, s, true
+		return []string{"sh", "-c", code + " " + Quote(command)}, s, true
 	}
 	if wr.joins && len(command) > 0 {
 		command = []string{"sh", "-c", strings.Join(command, " ")}
