@@ -8,6 +8,7 @@ import (
 
 // cli is the command line: one field for each command.
 type cli struct {
+	Claims     claimsCmd     `cmd:"" group:"Agents" help:"Check what an agent says it did."`
 	Version    versionCmd    `cmd:"" group:"Other" help:"Print the version, and that of the linked libgit2."`
 	Completion completionCmd `cmd:"" group:"Other" help:"Print the completion script for a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`

@@ -1,0 +1,99 @@
+package session
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"git-receipts/internal/text"
+)
+
+// Run is one run of a suite by the agent.
+type Run struct {
+	Moment
+	Command string
+	Dir     string
+	Status  Status
+	// Detail says what shows a failure: the exit code, or a few words of output.
+	Detail string
+}
+
+// LastRun returns the session's latest run of a suite.
+func (s *Session) LastRun(suite Suite) (Run, bool) {
+	run, ok := s.runs[suite]
+	return run, ok
+}
+
+func (s *Session) addRun(l line, i int, suites []Suite) {
+	c := l.commands[i]
+	for _, suite := range suites {
+		run := Run{Moment: s.now(), Command: excerpt(text.Clip(strings.Join(c.Args, " "), 80)), Dir: excerpt(c.Dir), Status: l.status(i)}
+		switch {
+		case run.Status == Failed && len(suites) > 1 && (len(Suites(c)) != 1 || Suites(c)[0] != suite):
+			run.Status = Unknown // any of its parts may be what failed
+		case run.Status == Failed:
+			run.Detail = fmt.Sprintf("exit %d", *l.Exit)
+		}
+		if suite == Tests && run.Status != Failed {
+			run.Status, run.Detail = readTestOutput(l.Output, run.Status)
+		}
+		if last, ok := s.runs[suite]; !ok || run.After(last.Moment) {
+			s.runs[suite] = run
+		}
+	}
+}
+
+// testSigns are the phrases with which test runners report.
+type testSigns struct {
+	colour, failure, trouble, pass *regexp.Regexp
+}
+
+var signs = sync.OnceValue(func() testSigns {
+	return testSigns{
+		colour: regexp.MustCompile(`\x1b\[[0-9;]*m`),
+		failure: regexp.MustCompile(`\b([1-9]\d* (?:tests? )?(?:failed|failing|failures?))(?:$|[,;.)]| [(|=]| in \d)` +
+			`|\b([1-9]\d* errors?) in [\d.]+s|^(?:--- |test result: |BUILD )?(FAIL(?:ED|URE)?)\b|^[#ℹ] (fail [1-9]\d*)` +
+			`|\b((?:Failures|Failed): +[1-9]\d*)`),
+		trouble: regexp.MustCompile(`\b(AssertionError|Traceback|[1-9]\d* errors?)\b`),
+		pass:    regexp.MustCompile(`\b[1-9]\d* (?:tests? )?(?:passed|passing)\b|\b0 failures\b|^(?:ok|OK|PASS)\b|^[#ℹ] fail 0|BUILD SUCCESS`),
+	}
+})
+
+// readTestOutput settles a test run's status from the end of its output, since
+// a pipe or a careless script hides the exit code. Tests log errors on purpose,
+// so a stack trace counts only if no pass is reported, and in a run that exited
+// 0 a later pass outweighs any sign of failure.
+func readTestOutput(output string, byExit Status) (status Status, detail string) {
+	const window = 4000
+	signs := signs()
+	status = byExit
+	var passed, failed bool // whether a summary has said so
+	for line := range strings.Lines(signs.colour.ReplaceAllString(output[max(0, len(output)-window):], "")) {
+		line = strings.TrimSpace(line)
+		failure, trouble := firstGroup(signs.failure, line), firstGroup(signs.trouble, line)
+		switch {
+		case strings.IndexAny(line, "✓✔") == 0: // the title of a passing test can say anything
+		case failure != "":
+			status, detail, failed = Failed, failure, true
+		case signs.pass.MatchString(line) && (!failed || byExit == Passed):
+			status, detail, passed = Passed, "", true
+		case trouble != "" && !passed && !failed:
+			status, detail = Failed, trouble
+		}
+	}
+	if detail != "" {
+		detail = fmt.Sprintf("it printed %q", detail)
+	}
+	return status, detail
+}
+
+// firstGroup returns the first group that took part in a match, or "".
+func firstGroup(pattern *regexp.Regexp, s string) string {
+	for i, group := range pattern.FindStringSubmatch(s) {
+		if i > 0 && group != "" {
+			return group
+		}
+	}
+	return ""
+}

@@ -1,0 +1,90 @@
+package claims
+
+import (
+	"path/filepath"
+	"strings"
+
+	"git-receipts/claims/internal/session"
+	"git-receipts/internal/shell"
+	"git-receipts/internal/text"
+)
+
+// verifySuite judges a suite by the receipts of each repository that the session
+// changed or tested. Where none has a check for it, what the agent ran decides.
+func (w *world) verifySuite(suite session.Suite) finding {
+	var findings []finding
+	for _, r := range w.changedRepos(suite) {
+		if f, covered := r.byReceipts(suite); covered {
+			findings = append(findings, r.named(f))
+		}
+	}
+	if len(findings) > 0 {
+		return worst(findings)
+	}
+	return w.byLastRun(suite)
+}
+
+// changedRepos returns the repositories in which the session edited, committed
+// or ran the suite, or with none, the agent's own.
+func (w *world) changedRepos(suite session.Suite) []*repo {
+	var dirs []string
+	if run, ran := w.session.LastRun(suite); ran {
+		dirs = append(dirs, run.Dir)
+	}
+	for _, edit := range w.session.Edits() {
+		dirs = append(dirs, folderOf(edit.Path))
+	}
+	if repos := distinct(append(w.reposAt(dirs), w.ranIn(session.Commit)...)); len(repos) > 0 {
+		return repos
+	}
+	return w.reposAt([]string{w.dir})
+}
+
+func (w *world) byLastRun(suite session.Suite) finding {
+	run, ran := w.session.LastRun(suite)
+	switch {
+	case !w.session.Recorded:
+		return skip("no check for the %s is configured, and there is no record of what the agent ran", suite)
+	case !ran && w.session.Gaps:
+		return unverified("no run of the %s was found, but some of the session's commands could not be read", suite)
+	case !ran:
+		return unproven("the session never ran the %s", suite)
+	case run.Status == session.Failed:
+		return contradicted("the last run, `%s`, failed: %s", run.Command, run.Detail)
+	case run.Status == session.Unknown:
+		return unproven("nothing shows how the last run, `%s`, ended", run.Command)
+	}
+	if later := w.editedSince(run); len(later) > 0 {
+		return unproven("`%s` passed, but before edits to %s", run.Command, text.List(later, 3))
+	}
+	return verified("`%s` passed, and no edit came after it", run.Command)
+}
+
+// editedSince lists what was changed after a run, in the project where it ran.
+func (w *world) editedSince(run session.Run) []string {
+	root := w.dir
+	if r := w.repoAt(run.Dir); r != nil {
+		root = r.Root
+	} else if shell.Known(run.Dir) {
+		root = run.Dir
+	}
+	var paths []string
+	for _, edit := range w.session.Edits() {
+		rel, err := filepath.Rel(realPath(root), realPath(edit.Path))
+		if edit.After(run.Moment) && err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(rel, ".git/") {
+			paths = append(paths, strings.ReplaceAll(rel, shell.Unknown, "*"))
+		}
+	}
+	return distinct(paths)
+}
+
+// realPath resolves the links in as much of a path as exists.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(realPath(dir), filepath.Base(path))
+	}
+	return path
+}
