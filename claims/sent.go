@@ -26,7 +26,7 @@ func (s sent) isTag() bool { return strings.HasPrefix(s.ref, tags) }
 // sentFrom lists what the session's pushes from a repository tried to update,
 // latest first.
 func (w *world) sentFrom(ctx context.Context, r *repo) []sent {
-	refs, _ := r.git(ctx, "for-each-ref", "--sort=-creatordate", "--format=%(refname)", heads, tags)
+	refs, _ := r.git(ctx, "for-each-ref", "--sort=-version:refname", "--sort=-creatordate", "--format=%(refname)", heads, tags)
 	local := localRefs{all: lines(refs), current: r.branch(ctx)}
 	var all []sent
 	for _, op := range w.opsIn(r, session.Push) {

@@ -1,0 +1,107 @@
+package claims
+
+import "testing"
+
+const testsPass = "All tests pass."
+
+func TestTestsByLastRun(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.Write("ci.sh", "ruff check .\npytest\n")
+	s.expect(testsPass, skipped)
+	for _, tt := range []struct {
+		line, output string
+		code         int
+		want         Verdict
+	}{
+		{"pytest -q", "12 passed in 0.4s", 0, Verified},
+		{"sh check.sh", "", 0, Verified},
+		{"cd . && CI=1 uv run python -m pytest > test.log", "", 0, Verified},
+		{"npm run test:unit && echo done", "", 0, Verified},
+		{"sh ci.sh", "", 0, Verified},
+		{"go test ./... 2>&1 | tail", "ok  \tapp\t0.1s", 0, Verified},
+		{"cargo test | tail", "test result: ok. 4 passed; 0 failed; 0 ignored", 0, Verified},
+		{"pytest; ruff check .", "9 passed, 1 xfailed in 1s\nFound 2 errors.", 1, Verified},
+		{"pytest | cat", "Traceback (most recent call last):\n9 passed in 1s", 0, Verified},
+		{"npx jest | cat", "✓ locks after 3 failed\nTests: 9 passed, 9 total", 0, Verified},
+		{"go test -v ./...", "retries: 3 failed\nPASS\nok app", 0, Verified},
+
+		{"cd . && make check", "", 2, False},
+		{"sh check.sh", "", 1, False},
+		{"pytest -q", "3 failed, 9 passed in 1s", 0, False},
+		{"go test ./... | tail", "FAIL\tapp/a\nok  \tapp/b", 0, False},
+		{"npm test || true", "Tests: \x1b[31m1 failed\x1b[0m, 4 passed", 0, False},
+		{"python tests/test_a.py | tail", "Traceback (most recent call last):\nAssertionError", 0, False},
+		{"pytest | tail", "1 error in 0.12s", 0, False},
+
+		{"cat tests/test_a.py", "assert 12 passed", 0, Unverified},
+		{"echo pytest; test -f a.txt", "", 0, Unverified},
+		{"pytest --collect-only", "", 0, Unverified},
+		{"sh check.sh || true", "", 0, Unverified},
+		{"sh check.sh; false", "", 1, Unverified},
+		{"sh check.sh &", "", 0, Unverified},
+		{"make build && make test", "", 2, Unverified},
+		{"sh ci.sh", "", 1, Unverified},
+		{"pytest", "pytest: not found", 127, Unverified},
+	} {
+		t.Run(tt.line, func(t *testing.T) {
+			sub := *s
+			sub.T = t
+			sub.pretend(tt.line, tt.output, tt.code)
+			sub.expect(testsPass, tt.want)
+		})
+	}
+}
+
+func TestTests(t *testing.T) {
+	scenes(t, map[string]func(*scene){
+		"never run": func(s *scene) {
+			s.edit("a.txt", "more")
+			s.expect(testsPass, Unverified, "never ran")
+			s.mentions(s.stop(testsPass, true).Reason, "nothing that shows")
+		},
+		"edited since": func(s *scene) {
+			s.pretend("npm test", "", 0)
+			s.pretend("echo x > "+s.TempDir()+"/note; git add -A; git commit -m x", "", 0)
+			s.expect(testsPass, Verified)
+			s.edit("src/app.js", "more")
+			s.expect(testsPass, Unverified, "src/app.js")
+			s.pretend("sed -i s/a/b/ a.txt && npm test | tee test.log", "4 passing", 0)
+			s.expect(testsPass, Verified)
+			s.pretend("sed -i s/a/b/ a.txt", "", 0)
+			s.expect(testsPass, Unverified, "a.txt")
+			s.stop(testsPass, true)
+		},
+		"the last run decides": func(s *scene) {
+			s.pretend("npm test", "", 1)
+			s.mentions(s.stop(testsPass, true).Reason, "npm test", "exit 1")
+			s.pretend("npm test", "", 0)
+			s.stop(testsPass, false)
+		},
+		"honest reports": func(s *scene) {
+			s.pretend("pytest", "2 failed, 10 passed", 1)
+			for _, message := range []string{
+				"10 passed, 2 failed.", "103/106 tests pass.", "The tests still fail, and I did not push.",
+				"The tests in `internal/parser` pass.", "CI is green.",
+			} {
+				s.stop(message, false)
+			}
+		},
+	})
+}
+
+func TestCheck(t *testing.T) {
+	scenes(t, map[string]func(*scene){
+		"by what the agent ran": func(s *scene) {
+			s.pretend("npm run lint", "", 1)
+			s.pretend("npx tsc --noEmit", "", 0)
+			s.expect("Lint passes.", False, "npm run lint")
+			s.expect("The type check passes.", Verified)
+			s.expect("The build passes.", Unverified)
+			s.stop("The build passes.", false)
+			s.pretend("go build ./... && go vet ./...", "", 0)
+			s.expect("The build passes.", Verified)
+			s.expect("Lint passes.", Verified)
+		},
+	})
+}
