@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"git-receipts/internal/files"
+	"git-receipts/internal/git"
 )
 
 // Cause is a way in which the disk and the tree ID disagree.
@@ -80,7 +81,7 @@ func (s *Snapshot) lfsPointers() ([]Doubt, error) {
 	if !s.mayUseLFS() {
 		return nil, nil
 	}
-	stored, err := s.repo.Git(quietly("ls-files", "-z", "--", ":(attr:filter=lfs)")...).Fields()
+	stored, err := s.repo.Git(git.Quietly("ls-files", "-z", "--", ":(attr:filter=lfs)")...).Fields()
 	var doubts []Doubt
 	for _, name := range stored {
 		content, err := files.Read(filepath.Join(s.repo.Root, name), maxPointerSize)

@@ -23,14 +23,6 @@ func (s *scratch) close() {
 	}
 }
 
-// quietly keeps git from running hooks and from writing beside the index.
-func quietly(args ...string) []string {
-	return append([]string{
-		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "core.untrackedCache=false",
-		"-c", "core.splitIndex=false", "-c", "index.sparse=false", "-c", "core.ignoreStat=false",
-	}, args...)
-}
-
 // update runs git update-index on an index with the given content and age, and
 // returns what git made of it.
 func (s *scratch) update(content []byte, written time.Time, input string, args ...string) (*index, error) {
@@ -47,7 +39,7 @@ func (s *scratch) update(content []byte, written time.Time, input string, args .
 	if err := os.Chtimes(path, written, written); err != nil {
 		return nil, err
 	}
-	args = slices.Concat(quietly("-c", "lfs.storage="+filepath.Join(s.dir, "lfs")), args)
+	args = slices.Concat(git.Quietly("-c", "lfs.storage="+filepath.Join(s.dir, "lfs")), args)
 	if _, err := s.repo.Git(args...).With("GIT_INDEX_FILE=" + path).Input([]byte(input)).Output(); err != nil {
 		return nil, err
 	}
@@ -81,7 +73,7 @@ const maxPathspecs = 200
 // untracked returns the files that git would add among the survey's strangers.
 // An embedded repository ends with a slash.
 func (s *scratch) untracked(found *survey) ([]string, error) {
-	args := quietly("--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--")
+	args := git.Quietly("--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--")
 	switch {
 	case len(found.strangers) == 0:
 		return nil, nil

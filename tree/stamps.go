@@ -1,8 +1,11 @@
 package tree
 
 import (
+	"errors"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -11,6 +14,20 @@ import (
 type Stamp struct {
 	Path string
 	Sum  uint64
+}
+
+// MarshalText quotes the path, which need not be UTF-8.
+func (s Stamp) MarshalText() ([]byte, error) {
+	return strconv.AppendQuote(strconv.AppendUint(nil, s.Sum, 16), s.Path), nil
+}
+
+// UnmarshalText reverses MarshalText.
+func (s *Stamp) UnmarshalText(data []byte) error {
+	sum, path, _ := strings.Cut(string(data), `"`)
+	var errSum, errPath error
+	s.Sum, errSum = strconv.ParseUint(sum, 16, 64)
+	s.Path, errPath = strconv.Unquote(`"` + path)
+	return errors.Join(errSum, errPath)
 }
 
 // Stamps is the stamps of a set of files.

@@ -134,3 +134,12 @@ func CleanEnv() []string {
 		return false
 	})
 }
+
+// Quietly prefixes a git command with the settings that keep it from running
+// hooks and from writing anything beside the index that it is given.
+func Quietly(args ...string) []string {
+	return append([]string{
+		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "core.untrackedCache=false",
+		"-c", "core.splitIndex=false", "-c", "index.sparse=false", "-c", "core.ignoreStat=false",
+	}, args...)
+}

@@ -163,3 +163,25 @@ func (r *Repo) Close() {
 		r.objects.Close()
 	}
 }
+
+// GuessCommonDir returns the common git folder of the work tree whose top is
+// dir, or "". It starts no git, and so serves only to rule out work quickly.
+func GuessCommonDir(dir string) string {
+	follow := func(base string, link []byte) string {
+		target := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+		if filepath.IsAbs(target) {
+			return target
+		}
+		return filepath.Join(base, target)
+	}
+	gitDir := filepath.Join(dir, ".git")
+	if info, err := os.Stat(gitDir); err != nil {
+		return ""
+	} else if info.IsDir() {
+		return gitDir
+	}
+	link, _ := os.ReadFile(gitDir)
+	gitDir = follow(dir, link)
+	link, _ = os.ReadFile(filepath.Join(gitDir, "commondir")) // only a linked work tree has one
+	return follow(gitDir, link)
+}

@@ -1,0 +1,137 @@
+package checks
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"git-receipts/internal/hint"
+	"git-receipts/internal/ledger"
+	"git-receipts/internal/text"
+	"git-receipts/notes"
+	"git-receipts/tree"
+)
+
+// attempt is a run that has started: its record so far, and the stamps that
+// will show whether its content held still.
+type attempt struct {
+	Record *notes.Receipt
+	Stamps tree.Stamps
+}
+
+// begin fails if the disk is not what the snapshot's ID names.
+func (p *Project) begin(result Result, before *tree.Snapshot, who notes.Who, now conditions) (*attempt, error) {
+	c := result.rule
+	doubts, err := before.Doubts(c.paths)
+	if err != nil {
+		return nil, err
+	} else if len(doubts) > 0 {
+		return nil, doubtError(c, doubts)
+	}
+	if c.rewrites != nil {
+		if _, err := c.rewrites.Key(p.trees, before.ID); err != nil {
+			return nil, c.locate("rewrites", err)
+		}
+	}
+	record := newRecord(who)
+	record.Check, record.Definition, record.Tree, record.Keys = c.Name, c.definition, before.ID, []string{before.ID}
+	record.Env, record.Tools = digests(now.env, record.Nonce), digests(now.tools, record.Nonce)
+	record.Supersedes = result.evidence.supersedable()
+	if !c.Local {
+		record.Command = c.Run
+	}
+	if result.key != before.ID {
+		record.Keys = append(record.Keys, result.key)
+	}
+	return &attempt{record, before.Stamps(c.paths, c.rewrites)}, nil
+}
+
+func newRecord(who notes.Who) *notes.Receipt {
+	return &notes.Receipt{Time: time.Now(), Platform: Platform, Who: who, Nonce: strings.ToLower(rand.Text()[:16])}
+}
+
+func doubtError(c *rule, doubts []tree.Doubt) error {
+	return hint.With(fmt.Errorf("%s can earn no receipt in a work tree with %s", c.Name, describeDoubts(doubts)),
+		"git receipts run --rev HEAD")
+}
+
+// conclude completes the record, given the content afterwards or why it could
+// not be taken, and returns what there is to say beyond the outcome.
+func (a *attempt) conclude(p *Project, c *rule, end ending, output *capture, after *tree.Snapshot, err error) (detail string) {
+	r := a.Record
+	r.Outcome, r.Exit, r.Output, r.Ledger = end.outcome(), end.exit, output.digest(), ledger.Head()
+	var changed []string
+	if err == nil {
+		changed, err = a.changed(p, c, after)
+	}
+	switch {
+	case err != nil:
+		r.Outcome, detail = notes.Changed, "the content could not be read afterwards: "+text.Line(err.Error())
+	case len(changed) > 0:
+		r.Outcome, detail = notes.Changed, "written while it ran: "+text.List(changed, 4*namesShown)
+	case r.Outcome != notes.Passed:
+		detail = end.String()
+	}
+	if !r.Outcome.Decisive() {
+		r.Supersedes = nil
+	}
+	return detail
+}
+
+func (a *attempt) changed(p *Project, c *rule, after *tree.Snapshot) ([]string, error) {
+	changed, err := c.paths.Changed(p.trees, a.Record.Tree, after.ID)
+	if written := a.Stamps.Written(after.Stamps(c.paths, c.rewrites)); len(written) > 0 {
+		return written, nil
+	}
+	for _, doubt := range after.Unseen(c.paths) {
+		changed = append(changed, doubt.Path)
+	}
+	return changed, err
+}
+
+// seal gives a record its ID and, where the rules name signers, its signature.
+// A record that cannot be signed is still good in this clone, so that is
+// reported as a warning.
+func (p *Project) seal(ctx context.Context, r *rules, record *notes.Receipt, unattended bool) (warning, err error) {
+	if err := record.Seal(); err != nil || r.signers == nil || record.Outcome == notes.Changed || record.Outcome == notes.Unknown {
+		return nil, err
+	}
+	key, err := notes.SigningKey(p.Repo)
+	if err == nil {
+		key.Unattended = unattended
+		err = key.Sign(ctx, record)
+	}
+	if err != nil {
+		return fmt.Errorf("receipt %s is unsigned, so it counts only in this clone: %w", record.Short(), err), nil
+	}
+	objection, err := r.signers.Objection(record)
+	if objection != "" {
+		return hint.With(fmt.Errorf("receipt %s %s, so it counts only in this clone", record.Short(), objection), "git receipts trust"), nil
+	}
+	return err, nil
+}
+
+// file stores a sealed record that this clone made, with its log if it has one.
+func (p *Project) file(record *notes.Receipt, log []byte) error {
+	if err := (&journal{dir: p.Repo.StateDir()}).add(record.ID); err != nil {
+		return err
+	}
+	if err := p.Store.Append(record); err != nil {
+		return err
+	}
+	if log != nil {
+		p.saveLog(record.ID, log)
+	}
+	return nil
+}
+
+// logOf adds to a check's output what only this clone may know of the run.
+func logOf(output *capture, detail string) []byte {
+	log := append([]byte{}, output.log()...)
+	if detail != "" {
+		log = fmt.Appendf(log, "\n[git receipts: %s]\n", detail)
+	}
+	return log
+}

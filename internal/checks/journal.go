@@ -1,0 +1,75 @@
+package checks
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"git-receipts/internal/hint"
+	"git-receipts/internal/text"
+	"git-receipts/notes"
+)
+
+// journal lists the IDs of the records that this clone made, oldest first. An
+// ID is a digest of its record, so no fetched record can pose as one of them.
+type journal struct {
+	dir     string
+	waiting []*notes.Receipt // made here too, and not yet filed
+
+	reading sync.Once
+	own     map[string]bool
+}
+
+func (j *journal) path() string { return filepath.Join(j.dir, "journal.v1") }
+
+func (j *journal) add(id string) error {
+	if err := os.MkdirAll(j.dir, 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(j.path(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString("\n" + id) // the line end comes first, to close a line that a crash cut short
+	return errors.Join(err, f.Close())
+}
+
+func (j *journal) ids() []string {
+	data, _ := os.ReadFile(j.path()) // without it, no record gets credit
+	ids := slices.DeleteFunc(strings.Fields(string(data)), func(id string) bool { return len(id) != notes.IDLength })
+	for _, record := range j.waiting {
+		ids = append(ids, record.ID)
+	}
+	return ids
+}
+
+func (j *journal) has(id string) bool {
+	j.reading.Do(func() {
+		j.own = map[string]bool{}
+		for _, id := range j.ids() {
+			j.own[id] = true
+		}
+	})
+	return j.own[id]
+}
+
+// writable fails, before a long check is wasted, if no receipt can be stored.
+func (p *Project) writable() error {
+	err := os.MkdirAll(p.Repo.StateDir(), 0o777)
+	for _, dir := range []string{p.Repo.StateDir(), filepath.Join(p.Repo.CommonDir, "objects"), filepath.Join(p.Repo.CommonDir, "refs")} {
+		if denied := unix.Access(dir, unix.W_OK); err == nil && denied != nil {
+			err = &fs.PathError{Op: "write", Path: dir, Err: denied}
+		}
+	}
+	if err != nil {
+		return hint.With(fmt.Errorf("no receipt can be stored: %w", err), "make "+text.Quote(p.Repo.CommonDir)+" writable")
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package checks
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-receipts/internal/git"
+	"git-receipts/internal/hint"
+	"git-receipts/internal/text"
+)
+
+// namesShown is how many files a message names before it counts the rest.
+const namesShown = 5
+
+// Refusal explains a verdict that blocks, with Remedy as its hint.
+func (p *Project) Refusal(ref string, v Verdict) error {
+	return hint.With(errors.New(p.Explain(ref, v)), p.Remedy(v, ""))
+}
+
+// Explain names the ref, each check that has not passed, why, and the files
+// that changed since its last pass.
+func (p *Project) Explain(ref string, v Verdict) string {
+	var b strings.Builder
+	b.WriteString(text.Line(ref) + " is not verified")
+	if v.Commit != "" {
+		b.WriteString(" at " + git.Short(v.Commit))
+	}
+	for _, result := range v.Results {
+		if result.State != Passed {
+			fmt.Fprintf(&b, "\n  %s: %s", result.Name(), result.Reason)
+			if since := p.sinceLastPass(v, result); since != "" {
+				b.WriteString("\n    " + since)
+			}
+		}
+	}
+	return b.String()
+}
+
+// Name is the check's name, marked if the check is local.
+func (r *Result) Name() string {
+	if r.Check.Local {
+		return r.Check.Name + " (local)"
+	}
+	return r.Check.Name
+}
+
+func (p *Project) sinceLastPass(v Verdict, result Result) string {
+	if changed := p.ChangedSincePass(v, result); len(changed) > 0 {
+		return "changed since the last pass: " + text.List(changed, namesShown)
+	}
+	return ""
+}
+
+// Remedy returns the command that runs what a verdict lacks. A plain run serves
+// only where the working content is the commit's. Otherwise the remedy is
+// elsewhere, or if that is empty, a run of the commit.
+func (p *Project) Remedy(v Verdict, elsewhere string) string {
+	var names []string
+	for _, result := range v.Results {
+		if result.State != Passed && !slices.Contains(names, result.Check.Name) {
+			names = append(names, result.Check.Name)
+		}
+	}
+	run := "git receipts run " + strings.Join(names, " ")
+	switch {
+	case v.Commit == "" || (v.Commit == p.Repo.Head().ID && p.onDisk(v.Tree)):
+		return run
+	case elsewhere != "":
+		return elsewhere
+	}
+	return run + " --rev " + git.Short(v.Commit)
+}
+
+// onDisk reports whether a check that runs in the work tree sees exactly this tree.
+func (p *Project) onDisk(root string) bool {
+	snapshot, err := p.Snapshot()
+	if err != nil || snapshot.ID != root {
+		return false
+	}
+	doubts, err := snapshot.Doubts(nil)
+	return err == nil && len(doubts) == 0
+}
+
+// ancestorsSearched bounds the search for a last pass that this clone did not make.
+const ancestorsSearched = 50
+
+// ChangedSincePass names the covered files in which a verdict's content differs
+// from that of the check's last pass. It is only advice, so it is empty where
+// it cannot be worked out.
+func (p *Project) ChangedSincePass(v Verdict, result Result) []string {
+	passed := p.lastRun(result.rule).Pass.rebuild(p.trees)
+	if passed == "" {
+		passed = p.passedAncestor(v, result)
+	}
+	if passed == "" {
+		return nil
+	}
+	changed, _ := result.rule.paths.Changed(p.trees, passed, v.Tree)
+	return changed
+}
+
+func (p *Project) passedAncestor(v Verdict, result Result) string {
+	if view, err := p.View(); err != nil || (view.Empty() && len(p.fetched) == 0) {
+		return ""
+	}
+	from := v.Commit
+	if from == "" {
+		from = "HEAD"
+	}
+	ancestors, _ := p.Repo.Log("--first-parent", fmt.Sprint("--max-count=", ancestorsSearched), from)
+	for _, ancestor := range ancestors {
+		if earlier, err := p.judge(result.rules, result.rule, ancestor.Tree); err == nil && earlier.State == Passed {
+			return ancestor.Tree
+		}
+	}
+	return ""
+}
+

@@ -1,0 +1,133 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"git-receipts/internal/git"
+	"git-receipts/internal/hint"
+	"git-receipts/internal/text"
+)
+
+// Remote is one address of another repository.
+type Remote struct {
+	Name string // "" for a bare URL, whose receipts are never merged
+	URL  string
+}
+
+// String is safe to print: it has no password.
+func (r Remote) String() string {
+	name := cmp.Or(r.Name, r.URL)
+	if address, err := url.Parse(name); err == nil && address.User != nil {
+		address.User = nil
+		name = address.String()
+	}
+	return text.Line(name)
+}
+
+// tracking names the ref that holds what the address had when last asked.
+func (r Remote) tracking() string {
+	return fmt.Sprintf("refs/receipts/remotes/%.8x", sha256.Sum256([]byte(r.URL)))
+}
+
+// Remotes returns where git would push to, or fetch from, for a remote's name
+// or a URL.
+func (s *Store) Remotes(name string, push bool) ([]Remote, error) {
+	args := []string{"remote", "get-url", "--", name}
+	if push {
+		args = slices.Insert(args, 2, "--push", "--all")
+	}
+	urls, err := s.repo.Run(args...)
+	if git.ExitCode(err) != 0 {
+		return []Remote{{URL: name}}, nil
+	}
+	var remotes []Remote
+	for address := range strings.SplitSeq(urls, "\n") {
+		remotes = append(remotes, Remote{name, address})
+	}
+	return remotes, err
+}
+
+// connect prepares a git fetch or push of one refspec. It names the address
+// rather than the remote, whose refspecs, filter and mirror mode must not apply.
+func (s *Store) connect(ctx context.Context, remote Remote, refspec string, args ...string) *git.Cmd {
+	if config, err := s.repo.Config(); err == nil && remote.Name != "" {
+		setting := func(key string) string { return config.Get("remote." + remote.Name + "." + key) }
+		service := "upload"
+		if slices.Contains(args, "push") {
+			service = "receive"
+		}
+		if program := setting(service + "pack"); program != "" {
+			args = append(args, "--"+service+"-pack="+program)
+		}
+		if proxy := setting("proxy"); proxy != "" {
+			args = append([]string{"-c", "http.proxy=" + proxy}, args...)
+		}
+	}
+	return s.repo.Command(ctx, append(args, "--", remote.URL, refspec)...)
+}
+
+// Fetch returns a remote's receipts, without merging them.
+func (s *Store) Fetch(ctx context.Context, remote Remote) (*View, error) {
+	var err error
+	for range 3 {
+		if err = s.fetch(ctx, remote); !mentions(err, "cannot lock ref", "unable to update local ref") {
+			break
+		}
+	}
+	if mentions(err, "couldn't find remote ref") {
+		err = s.track(remote, "")
+	}
+	if err != nil {
+		return nil, hint.With(fmt.Errorf("fetch receipts from %s: %w", remote, err), "check the remote's name or address, and your access to it")
+	}
+	return s.viewRef(remote.tracking())
+}
+
+func (s *Store) fetch(ctx context.Context, remote Remote) error {
+	s.outwaitLock(remote.tracking())
+	known, err := s.objects().Ref(remote.tracking())
+	if err != nil {
+		return err
+	}
+	// The branches share no history with the notes, so offering them only costs round trips.
+	args := []string{"fetch", "--negotiation-tip=" + known}
+	if known == "" {
+		args = []string{"-c", "fetch.negotiationAlgorithm=noop", "fetch"}
+	}
+	args = append(args, "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap=")
+	_, err = s.connect(ctx, remote, "+"+Ref+":"+remote.tracking(), args...).Output()
+	return err
+}
+
+func mentions(err error, phrases ...string) bool {
+	failed, ok := errors.AsType[*git.Error](err)
+	return ok && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(failed.Stderr, phrase) })
+}
+
+// track records what the remote's notes ref holds.
+func (s *Store) track(remote Remote, commit string) error {
+	known, err := s.objects().Ref(remote.tracking())
+	if err == nil && known != commit {
+		err = s.swap(remote.tracking(), known, commit)
+	}
+	if errors.Is(err, git.ErrRefMoved) { // another process has asked more recently
+		return nil
+	}
+	return err
+}
+
+// Pull fetches a remote's receipts and, unless it is a bare URL, merges them.
+func (s *Store) Pull(ctx context.Context, remote Remote) (*View, error) {
+	theirs, err := s.Fetch(ctx, remote)
+	if err == nil && remote.Name != "" {
+		err = s.Merge(theirs)
+	}
+	return theirs, err
+}

@@ -1,0 +1,249 @@
+package notes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"git-receipts/internal/files"
+	"git-receipts/internal/git"
+)
+
+// Ref holds the receipts, here and on remotes.
+const Ref = "refs/notes/receipts"
+
+// Store is a clone's receipts.
+type Store struct {
+	repo    *git.Repo
+	objects func() git.Objects
+	// Identity returns the user as a commit names them: "Name <address>".
+	Identity func() string
+}
+
+// Open returns the store of a repository. It reads nothing yet.
+func Open(repo *git.Repo) *Store { return newStore(repo, repo.Objects) }
+
+func newStore(repo *git.Repo, objects func() git.Objects) *Store {
+	return &Store{repo, objects, sync.OnceValue(func() string {
+		identity, err := repo.Run("var", "GIT_COMMITTER_IDENT")
+		if err != nil { // a CI job often has none
+			return "git-receipts <git-receipts@localhost>"
+		}
+		return identity[:strings.LastIndex(identity, ">")+1]
+	})}
+}
+
+func (s *Store) layout() layout { return layout{git.NewTrees(s.repo.Format, s.objects)} }
+
+// View returns the receipts as they are now.
+func (s *Store) View() (*View, error) { return s.viewRef(Ref) }
+
+// ViewAt returns the receipts at a commit of a notes ref; "" has none.
+func (s *Store) ViewAt(commit string) (*View, error) {
+	view := &View{layout: s.layout(), commit: commit}
+	var err error
+	view.root, _, err = view.layout.rootAt(commit)
+	return view, err
+}
+
+func (s *Store) viewRef(ref string) (*View, error) {
+	commit, err := s.objects().Ref(ref)
+	if err != nil {
+		return nil, err
+	}
+	view := &View{layout: s.layout(), commit: commit}
+	root, pruned, err := view.layout.rootAt(commit)
+	if err == nil && pruned && ref == Ref {
+		root, err = s.withOverwritten(view.layout, root)
+	}
+	view.root = root
+	return view, err
+}
+
+// rootAt returns the notes tree of a commit. It looks past git notes prune,
+// which deletes the notes on uncommitted trees and on keys of paths, since
+// neither is an object.
+func (l layout) rootAt(commit string) (root string, pruned bool, err error) {
+	for commit != "" {
+		object, err := l.Object(commit, git.KindCommit, git.NoLimit)
+		if err != nil {
+			return "", false, fmt.Errorf("%s is damaged: %w", Ref, err)
+		}
+		if !strings.HasPrefix(object.Message(), "Notes removed by 'git notes prune'") {
+			return object.Header("tree"), pruned, nil
+		}
+		commit, pruned = object.Header("parent"), true
+	}
+	return "", pruned, nil
+}
+
+// withOverwritten adds what the ref held before git notes prune, which moves it
+// without looking whether another writer has just done so.
+func (s *Store) withOverwritten(l layout, root string) (string, error) {
+	earlier, err := s.repo.Run("rev-list", "--walk-reflogs", "--max-count=8", Ref, "--")
+	for commit := range strings.FieldsSeq(earlier) {
+		other, pruned, errOther := l.rootAt(commit)
+		if errOther == nil {
+			root, errOther = l.merge(root, other)
+		}
+		if errOther != nil || !pruned {
+			return root, errOther
+		}
+	}
+	return root, err
+}
+
+// Append files sealed records under their keys. Once it returns nil they are
+// stored, whatever other writers did meanwhile.
+func (s *Store) Append(records ...*Receipt) error {
+	return s.update("Record receipts", "", func(v *View) (string, error) { return v.layout.file(v.root, records) })
+}
+
+// Keep rewrites every note to hold only the records that choose returns, and
+// the lines that cannot be read.
+func (s *Store) Keep(choose func([]*Receipt) []*Receipt) (removed int, err error) {
+	err = s.update("Clear receipts", "", func(v *View) (string, error) {
+		edits, gone := git.Edits{}, map[string]bool{}
+		err := v.layout.compare(v.root, "", "", func(key string, blobs, _ []filed) error {
+			note, errNote := v.read(key, blobs)
+			lines, errLines := v.layout.lines(blobs, MaxNoteSize)
+			kept := choose(note.Records)
+			var dropped []string
+			for _, r := range note.Records {
+				if !slices.Contains(kept, r) {
+					dropped, gone[r.ID] = append(dropped, r.Line()), true
+				}
+			}
+			if len(dropped) > 0 {
+				replace(edits, key, blobs, v.layout.blobOf(lacking(lines, dropped)))
+			}
+			return cmp.Or(errNote, errLines)
+		})
+		if removed = len(gone); err != nil {
+			return "", err
+		}
+		return v.layout.apply(v.root, edits)
+	})
+	return removed, err
+}
+
+// Merge adds every line of a fetched view.
+func (s *Store) Merge(theirs *View) error {
+	if theirs.commit == "" {
+		return nil
+	}
+	parent := theirs.commit
+	if _, err := s.repo.Run("merge-base", "--is-ancestor", theirs.commit, Ref); err == nil {
+		parent = ""
+	}
+	return s.update("Merge receipts", parent, func(v *View) (string, error) { return v.layout.merge(v.root, theirs.root) })
+}
+
+// Dropped returns the keys whose notes lose lines when a notes ref moves from
+// one commit to another, or to "".
+func (s *Store) Dropped(from, to string) ([]string, error) {
+	l := s.layout()
+	roots := [2]string{}
+	for i, commit := range []string{from, to} {
+		if commit != "" {
+			object, err := l.Object(commit, git.KindCommit, git.NoLimit)
+			if err != nil {
+				return nil, err
+			}
+			roots[i] = object.Header("tree")
+		}
+	}
+	return l.dropped(roots[0], roots[1])
+}
+
+// maxAttempts bounds the retries after a lost race, here or on a remote.
+const maxAttempts = 40
+
+// update commits the tree that change makes of the current one, and starts over
+// if another writer moves the ref first.
+func (s *Store) update(message, otherParent string, change func(*View) (string, error)) error {
+	s.Identity() // not while others wait
+	// Our own writers queue here. The swap guards against git and other tools.
+	unlock, err := files.Lock(filepath.Join(s.repo.StateDir(), "notes.lock"))
+	if err != nil {
+		return fmt.Errorf("write %s: %w", Ref, err)
+	}
+	defer unlock()
+	for range maxAttempts {
+		if err = s.tryUpdate(message, otherParent, change); !errors.Is(err, git.ErrRefMoved) {
+			break
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("write %s: %w", Ref, err)
+	}
+	return nil
+}
+
+func (s *Store) tryUpdate(message, otherParent string, change func(*View) (string, error)) error {
+	view, err := s.View()
+	if err != nil {
+		return err
+	}
+	if view.commit == "" && otherParent != "" {
+		return s.swap(Ref, "", otherParent)
+	}
+	root, err := change(view)
+	if err != nil || (root == view.root && otherParent == "") {
+		return err
+	}
+	commit, err := s.commit(view.layout, root, message, view.commit, otherParent)
+	if err != nil {
+		return err
+	}
+	return s.swap(Ref, view.commit, commit)
+}
+
+// commit stores a commit, and all that it needs, under the user's identity.
+func (s *Store) commit(l layout, root, message string, parents ...string) (string, error) {
+	content := "tree " + root + "\n"
+	for _, parent := range parents {
+		if parent != "" {
+			content += "parent " + parent + "\n"
+		}
+	}
+	content += fmt.Sprintf("author %[1]s %[2]d +0000\ncommitter %[1]s %[2]d +0000\n\n%[3]s\n", s.Identity(), time.Now().Unix(), message)
+	id := l.Add(git.Object{Kind: git.KindCommit, Data: []byte(content)})
+	return id, l.Flush()
+}
+
+func (s *Store) swap(ref, from, to string) (err error) {
+	for range maxAttempts {
+		if err = s.objects().Swap(ref, from, to); !errors.Is(err, git.ErrRefLocked) {
+			break
+		}
+		s.outwaitLock(ref)
+	}
+	return err
+}
+
+// staleAfter is far longer than git holds a ref's lock.
+const staleAfter = 3 * time.Second
+
+// outwaitLock waits for the lock on one of our refs to go, and removes a lock
+// that a killed process left behind.
+func (s *Store) outwaitLock(ref string) {
+	path := filepath.Join(s.repo.CommonDir, ref+".lock")
+	first, err := os.Lstat(path)
+	for start := time.Now(); err == nil; time.Sleep(5 * time.Millisecond) {
+		var now os.FileInfo
+		if now, err = os.Lstat(path); err != nil || !now.ModTime().Equal(first.ModTime()) {
+			return
+		}
+		if time.Since(start) > staleAfter || time.Since(first.ModTime()) > staleAfter {
+			_ = os.Remove(path) // if it stays, the next attempt reports it
+			return
+		}
+	}
+}
