@@ -29,11 +29,11 @@ const (
 type Claim struct {
 	Kind   Kind
 	Target string
-	// Sentence is the line or sentence that makes the claim, without markup,
-	// cut to 200 characters.
+	// Sentence is the sentence that makes the claim, cut to 200 characters.
 	Sentence string
 	// Partial marks a claim that covers less than its kind does, such as one
-	// package's tests. Evidence may confirm it but can never make it false.
+	// package's tests or a push of unnamed tags, or one whose message concedes
+	// a failure. Evidence may confirm it but can never make it false.
 	Partial bool
 
 	// Hash is the commit that was made, pushed, deployed, tagged or merged.
@@ -44,6 +44,9 @@ type Claim struct {
 	Pushed bool
 	// Ref is the tag that a push sent, when it names a tag and no branch.
 	Ref string
+
+	// Folder is the folder that a list of files was said to be in.
+	Folder string
 
 	// Source and Into are the branches of a merge.
 	Source, Into string

@@ -156,5 +156,6 @@ const (
 	extension   class = "extension" // listed with its dot: .go
 	launcher    class = "launcher"  // starts a command without naming a check: npm, run
 	filter      class = "filter"    // an option that selects some tests
+	inert       class = "inert"     // an option with which a git command does not do its deed
 	plain       class = "plain"     // has no class, whatever it looks like
 )

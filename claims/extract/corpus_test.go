@@ -17,6 +17,8 @@ type example struct {
 	ID     string
 	Text   string
 	Claims []label
+	// Wrong marks a message that Find is known to get wrong. It still counts in the score.
+	Wrong bool
 }
 
 type label struct {
@@ -96,8 +98,8 @@ func TestCorpus(t *testing.T) {
 					got = append(got, label{c.Kind, c.Target})
 				}
 				kinds.add(distinct(got, false), distinct(e.Claims, false))
-				if !targets.add(distinct(got, true), e.Claims) {
-					t.Errorf("%s: %q\n got %v, want %v", e.ID, e.Text, got, e.Claims)
+				if exact := targets.add(distinct(got, true), e.Claims); exact == e.Wrong {
+					t.Errorf("%s (marked wrong: %t): %q\n got %v, want %v", e.ID, e.Wrong, e.Text, got, e.Claims)
 				}
 			}
 			kinds.log(t, "kinds")

@@ -21,8 +21,8 @@ func (f *finder) deploy(d deed) {
 	claim.Hash = f.justCommitted()
 	f.add(withPage(claim, d.restOfSentence()))
 	for _, trailer := range d.trailers() {
-		if also := withTarget(Claim{Kind: Deploy}, trailer.words.flat()); also.Target != "" && claim.Target != "" {
-			f.add(also)
+		if claim.Target != "" {
+			f.addTargeted(Deploy, trailer.words.flat())
 		}
 	}
 }
@@ -52,7 +52,8 @@ func (d deed) isDeploy(url string) bool {
 	case d.act.is(live):
 		return placed || url != "" || d.rest.all(adverb) && (head.is(site, work, environment, gitTag) || !head.exists() && len(d.theme) > 0)
 	case d.act.is(serving):
-		return placed && !head.is(request, foreign, file) && (d.act.is(final) || d.words.has(now) || head.is(site, work, environment) || d.theme.all(pronoun))
+		isApp := head.is(site, work, environment) || d.theme.all(pronoun)
+		return placed && !head.is(request, foreign, file) && (d.words.has(now) || url != "" && (isApp || d.act.is(final)))
 	}
 	return (placed || d.act.is(final) && d.rest.has(site)) && !d.involves(foreign)
 }

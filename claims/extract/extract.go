@@ -8,9 +8,10 @@
 package extract
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"git-receipts/internal/text"
 )
 
 // MaxMessage is the size in bytes of the longest message that callers should
@@ -23,7 +24,14 @@ const maxQuoted = 200
 // Find returns the claims in a Markdown message, in order and without repeats.
 // It takes time linear in the message's length.
 func Find(message string) []Claim {
-	var f finder
+	if !mayClaim(message) {
+		return nil
+	}
+	return read(message)
+}
+
+func read(message string) []Claim {
+	f := finder{findings: newFindings()}
 	for _, b := range readBlocks(message) {
 		f.block(b)
 	}
@@ -88,7 +96,7 @@ func (f *finder) line(line string) scope {
 			}
 		}
 		f.fillIn(words.flat())
-		f.topic.grow()
+		f.topic.endSentence()
 	}
 	return f.leadIn(last)
 }
@@ -112,7 +120,7 @@ func (f *finder) asides(c *clause, muted bool) {
 	for _, t := range c.words {
 		// A lone "(committed)" only describes its noun.
 		if len(t.aside) > 1 || t.aside.has(pass, clean, fail, tick, cross) {
-			f.topic.set(named(t, t.is(narrow)))
+			f.topic.set(checksOf(t, t.is(narrow)))
 			f.sentence(t.aside, muted)
 		}
 	}
@@ -125,5 +133,5 @@ func quoted(line string, words phrase) string {
 	if aside := words.last().aside; len(aside) > 0 {
 		source = line[words[0].start:aside.last().end] + ")"
 	}
-	return fmt.Sprintf("%.*s", maxQuoted, strings.ReplaceAll(source, "**", ""))
+	return text.Clip(strings.ReplaceAll(source, "**", ""), maxQuoted)
 }

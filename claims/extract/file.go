@@ -2,43 +2,39 @@ package extract
 
 import "strings"
 
-// files claims the files that c says were created.
-func (f *finder) files(c *clause) {
-	// A heading such as "a.go (new)" titles a review of the file.
-	if !f.scope.title {
-		f.labelledFiles(c)
-	}
-	if c.isFragment() {
-		return
-	}
-	d, ok := c.deed()
-	if !ok {
-		return
-	}
-	if place := d.rest.nounPhrase(); d.verb.is(in, at) && place.has(fresh) && (f.addFiles(place) || place.head().is(file)) {
-		f.apposedFiles(c) // "it is in a new file, `a.go`"
-	} else if d.verb.is(fresh) {
+// files claims the files that a deed created.
+func (f *finder) files(d deed) {
+	head, place := d.theme.nounPhrase().head(), d.rest.nounPhrase()
+	switch {
+	case d.verb.is(fresh):
 		f.addFiles(d.theme) // "`a.go` is new"
+	case d.verb.is(in, at):
+		if place.has(fresh) && (f.addFiles(place) || place.head().is(file)) {
+			f.apposedFiles(d.clause) // "it is in a new file, `a.go`"
+		}
+	case d.isPresentState() && head.exists() && !head.is(file, work):
+		// "Logs are written to app.log" tells what a program does.
+	case d.verb.is(create) && len(d.theme) == 0 && d.link.has(relative, that) && d.actor == author && d.prev != nil:
+		f.addFiles(phrase{d.prev.words.last()}) // "`a.go`, which I created"
+	case d.verb.is(create, add, save, move):
+		f.createdFiles(d)
 	}
-	// "Logs are written to app.log" tells what a program does.
-	if head := d.theme.nounPhrase().head(); !d.verb.is(create, add, save, move) || d.isPresentState() && head.exists() && !head.is(file, work) {
-		return
-	}
-	if len(c.object.nounPhrase()) == 0 && c.link.has(relative, that) && c.actor == author && d.verb.is(create) && c.prev != nil {
-		f.addFiles(phrase{c.prev.words.last()}) // "`a.go`, which I created"
-	}
-	found := f.addFiles(d.destination())
-	if !d.verb.is(move) && (!d.verb.is(add) || !d.isInsertion()) && !found {
-		found = f.addFiles(d.theme.nounPhrase())
+}
+
+func (f *finder) createdFiles(d deed) {
+	destination := d.destination()
+	found := f.addFiles(destination)
+	if !found && !d.verb.is(move) && (!d.verb.is(add) || !d.isInsertion()) {
 		if !d.isActive() || d.verb.is(final) {
-			for _, sharer := range c.sharers() {
+			for _, sharer := range d.sharers() {
 				f.addFiles(sharer.words.nounPhrase())
 			}
 		}
+		found = f.addFiles(d.theme.nounPhrase())
 	}
 	// "a new migration, `0042.sql`", "two files: `a.go` and `b.go`"
-	if found || announcesFiles(c) || d.destination().has(fresh) {
-		f.apposedFiles(c)
+	if found || announcesFiles(d.clause) || destination.has(fresh) {
+		f.apposedFiles(d.clause)
 	}
 }
 
@@ -65,7 +61,7 @@ func (d deed) isInsertion() bool {
 
 // addFiles claims the paths in a noun phrase that is about a file.
 func (f *finder) addFiles(p phrase) bool {
-	if p.has(existing) || p.last().exists() && !p.last().isLiteral() && !p.head().is(file, fresh) && p.head().start > p.find(filePath).start {
+	if head := p.head(); p.has(existing) || head.start > p.find(filePath).start && !p.last().isLiteral() && !head.is(file, fresh) {
 		return false // "a `package.json` entry"
 	}
 	found := false
@@ -92,11 +88,10 @@ func isBarePath(t token) bool {
 // apposedFiles claims the paths that open the fragments after c.
 func (f *finder) apposedFiles(c *clause) {
 	for n := c.next; n != nil && n.isFragment() && n.link.all(comma, and, colon); n = n.next {
-		if entry := n.words.nounPhrase(); !n.link.has(colon) || n.prev == c && !c.words.has(filePath) {
-			f.addFiles(concat(phrase{c.words.find(file)}, entry))
-		} else {
-			return
+		if n.link.has(colon) && (n.prev != c || c.words.has(filePath)) {
+			return // what follows describes the last file
 		}
+		f.addFiles(concat(phrase{c.words.find(file)}, n.words.nounPhrase()))
 	}
 }
 
@@ -107,7 +102,8 @@ func announcesFiles(c *clause) bool {
 		return false
 	}
 	if c.isFragment() {
-		return c.words.has(fresh, create, add) && (isFileNoun(c.words.last()) || len(c.words) == 1 && c.prev == nil)
+		label := c.words.before(preposition)
+		return label.has(fresh, create, add) && (isFileNoun(label.last()) || len(c.words) == 1 && c.prev == nil)
 	}
 	if c.aux.has(be) && c.subject.all(pronoun) {
 		return c.object.has(fresh) && isFileNoun(c.object.last()) // "Here are the new files"
@@ -122,6 +118,9 @@ func announcesFiles(c *clause) bool {
 
 // labelledFiles reads "`a.go` (new)", "`a.go` | created" and "New file: `a.go`".
 func (f *finder) labelledFiles(c *clause) {
+	if f.scope.title {
+		return // A heading such as "a.go (new)" titles a review of the file.
+	}
 	for _, t := range c.words {
 		if saysNew(t.aside) {
 			f.addFiles(phrase{t})
@@ -151,7 +150,7 @@ func (f *finder) listedFiles(c *clause) {
 		return
 	}
 	if first := c.words.at(0); first.is(filePath) || isBarePath(first) {
-		f.add(Claim{Kind: File, Target: first.text})
+		f.add(Claim{Kind: File, Target: first.text, Folder: f.scope.folder})
 	}
 	if c.isFragment() {
 		f.apposedFiles(c)

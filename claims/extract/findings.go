@@ -5,9 +5,9 @@ import "slices"
 // findings collects claims while later sentences may still complete or withdraw them.
 type findings struct {
 	claims   []*finding
-	standing map[subject][]*finding
-	// admitted holds the checks that the message says failed or did not run.
-	admitted map[subject]bool
+	standing map[matter][]*finding
+	// conceded holds the checks that the message says failed or did not run.
+	conceded map[matter]bool
 
 	sentenceNumber int
 	quote          func() string // returns the current sentence
@@ -19,17 +19,21 @@ type finding struct {
 	withdrawn bool
 }
 
-// subject is what a retraction can refer to: a kind of claim, or one check.
-type subject struct {
+// matter is what a retraction can refer to: a kind of claim, or one check.
+type matter struct {
 	kind  Kind
 	check string
 }
 
-func subjectOf(c Claim) subject {
+func matterOf(c Claim) matter {
 	if c.Kind == Check {
-		return subject{Check, c.Target}
+		return matter{Check, c.Target}
 	}
-	return subject{kind: c.Kind}
+	return matter{kind: c.Kind}
+}
+
+func newFindings() findings {
+	return findings{standing: map[matter][]*finding{}, conceded: map[matter]bool{}}
 }
 
 func (f *findings) startSentence(quote func() string) {
@@ -38,9 +42,6 @@ func (f *findings) startSentence(quote func() string) {
 }
 
 func (f *findings) add(c Claim) {
-	if f.standing == nil {
-		f.standing = map[subject][]*finding{}
-	}
 	if last := f.recent(0); last != nil {
 		c.Sentence = last.Sentence
 	} else {
@@ -48,7 +49,7 @@ func (f *findings) add(c Claim) {
 	}
 	found := &finding{Claim: c, sentence: f.sentenceNumber}
 	f.claims = append(f.claims, found)
-	f.standing[subjectOf(c)] = append(f.standing[subjectOf(c)], found)
+	f.standing[matterOf(c)] = append(f.standing[matterOf(c)], found)
 }
 
 // recent returns the last claim, if it was made at most so many sentences ago.
@@ -61,7 +62,7 @@ func (f *findings) recent(sentences int) *finding {
 
 // latest returns the last standing claim of a kind, or nil.
 func (f *findings) latest(kind Kind) *finding {
-	if list := f.standing[subject{kind: kind}]; len(list) > 0 && !list[len(list)-1].withdrawn {
+	if list := f.standing[matter{kind: kind}]; len(list) > 0 && !list[len(list)-1].withdrawn {
 		return list[len(list)-1]
 	}
 	return nil
@@ -75,21 +76,13 @@ func (f *findings) justCommitted() string {
 	return ""
 }
 
-// withdraw takes back the claims about s that were made at most so many sentences ago.
-func (f *findings) withdraw(s subject, sentences int) {
-	list := f.standing[s]
+// withdraw takes back the claims about m that were made at most so many sentences ago.
+func (f *findings) withdraw(m matter, sentences int) {
+	list := f.standing[m]
 	for n := len(list); n > 0 && f.sentenceNumber-list[n-1].sentence <= sentences; n-- {
 		list[n-1].withdrawn = true
-		f.standing[s] = list[:n-1]
+		f.standing[m] = list[:n-1]
 	}
-}
-
-// admit records that a check is said to have failed or not to have run.
-func (f *findings) admit(s subject) {
-	if f.admitted == nil {
-		f.admitted = map[subject]bool{}
-	}
-	f.admitted[s] = true
 }
 
 // awaited returns the kind of the current sentence's last claim, if that has no target yet.
@@ -100,19 +93,28 @@ func (f *findings) awaited() Kind {
 	return ""
 }
 
-// fillIn gives a claim the URL that comes later in its sentence, or in the next.
+// fillIn gives a pull request or a deploy the URL that comes later in its
+// sentence, or in a next one that only points to it: "Visit https://...".
 func (f *findings) fillIn(sentence phrase) {
+	i := sentence.index(address)
+	if i < 0 || sentence.has(negation, fail, earlier) {
+		return
+	}
+	points := sentence[:i].all(determiner, pronoun, reader, be, modal, order, adverb, preposition, colon,
+		fresh, site, environment, work, request, deploy, live, serving)
 	for _, kind := range []Kind{PR, Deploy} {
 		last := f.latest(kind)
-		if last == nil || isAddress(last.Target) || f.sentenceNumber-last.sentence > 1 {
+		if last == nil || isAddress(last.Target) {
 			continue
 		}
-		filled := withTarget(last.Claim, sentence)
-		if isAddress(filled.Target) && !sentence.has(negation, fail, earlier) && (last.Number == "" || last.Number == filled.Number) {
-			if last.Claim = filled; kind == Deploy {
-				last.Claim = withPage(filled, sentence[sentence.index(address):])
-			}
+		age, filled := f.sentenceNumber-last.sentence, withTarget(last.Claim, sentence[i:])
+		if age > 1 || age == 1 && !points || !isAddress(filled.Target) || last.Number != "" && last.Number != filled.Number {
+			continue
 		}
+		if kind == Deploy {
+			filled = withPage(filled, sentence[i:])
+		}
+		last.Claim = filled
 	}
 }
 
@@ -137,11 +139,11 @@ func (f *findings) result() []Claim {
 	seen := map[identity]int{}
 	detailed := map[Kind]bool{}
 	for _, found := range f.claims {
-		c, admitted := found.Claim, f.admitted[subjectOf(found.Claim)]
-		if found.withdrawn || admitted && c.Partial {
+		c, conceded := found.Claim, f.conceded[matterOf(found.Claim)]
+		if found.withdrawn || conceded && c.Partial {
 			continue
 		}
-		c.Partial = c.Partial || admitted
+		c.Partial = c.Partial || conceded
 		id := c.identity()
 		detailed[c.Kind] = detailed[c.Kind] || id != identity{kind: c.Kind} && c.Ref == ""
 		if i, ok := seen[id]; ok {

@@ -1,15 +1,20 @@
 package extract
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // scope is what a heading, a lead-in line or a list item says about the list under it.
 type scope struct {
-	muted  bool    // a plan, instructions or somebody else's work
-	ticked bool    // "All of these pass:"
-	lists  Kind    // "New files:": each entry opens with the target of such a claim
-	topic  []check // "Tests:"
-	inList bool
-	title  bool // the line is a heading
+	muted    bool    // a plan, instructions or somebody else's work
+	ticked   bool    // "All of these pass:"
+	lists    Kind    // "New files:": each entry opens with the target of such a claim
+	narrowed bool    // "`pkg/auth`:": a check under it covers only that part
+	folder   string  // "New files in `docs/`:"
+	topic    []check // "Tests:"
+	inList   bool
+	title    bool // the line is a heading
 }
 
 // maxDepth is how many levels of a nested list are told apart.
@@ -42,8 +47,10 @@ func (o *outline) enter(b block) scope {
 	d := depth(b)
 	var lead scope
 	if n := len(o.levels); n > 0 && d == 1 && !o.listed {
-		// Plain lines may be a list too, when each opens with a target.
-		lead.lists = o.levels[n-1].lists
+		// Plain lines may be a list too, when each opens with a path.
+		if o.levels[n-1].lists == File {
+			lead.lists = File
+		}
 	}
 	if d == 1 && o.listed {
 		d = 0 // Prose after a list ends the heading's reach as well.
@@ -85,12 +92,18 @@ func (f *finder) leadIn(c *clause) scope {
 		return s
 	}
 	s.ticked = c.passesAll()
+	s.narrowed = c.isFragment() && slices.ContainsFunc(c.words, isPart)
 	if f.topic.age <= 1 {
 		s.topic = f.topic.checks
 	}
 	switch {
+	case !f.scope.inList && f.scope.lists == File && c.isFragment() && c.words.all(filePath):
+		s.lists = File // one of several plain lines under "New files:"
 	case announcesFiles(c):
 		s.lists = File
+		if place := c.words.governed(in).last(); strings.HasSuffix(place.text, "/") {
+			s.folder = place.text
+		}
 	case c.isFragment() && c.words.last().is(commit) && c.words[:len(c.words)-1].all(fresh, determiner, number):
 		s.lists = Commit
 	default:
@@ -112,7 +125,5 @@ func (f *finder) listEntry(c *clause) {
 	if v := c.value(); v != nil {
 		entry = concat(entry, v.words)
 	}
-	if claim := withTarget(Claim{Kind: f.scope.lists}, entry); claim.Target != "" {
-		f.add(claim)
-	}
+	f.addTargeted(f.scope.lists, entry)
 }

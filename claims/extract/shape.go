@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -143,6 +144,9 @@ func programClasses(words []string) []class {
 		switch {
 		case strings.Contains(words[n-1], "/") && n > 1, program.is(past):
 		case program.is(commit, push, merge, tag, request) && n > 1:
+			if slices.ContainsFunc(words[n:], func(word string) bool { return vocab().listed(word).is(inert) }) {
+				return nil
+			}
 			return program.classes
 		case program.is(tests) && selects(words[n:]), program.isCheck() && variant != "":
 			return program.minus(weak, order, pass).plus(narrow).classes

@@ -3,9 +3,11 @@ package extract
 import (
 	"embed"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // The format of these files is described in docs/claim-extraction.md.
@@ -43,28 +45,54 @@ type vocabulary struct {
 type inflection struct{ stems, suffixes entries }
 
 // vocab returns the vocabulary, reading it on first use.
-var vocab = sync.OnceValue(func() *vocabulary {
-	v := &vocabulary{words: make(entries, 2500), openers: map[string]bool{}, endings: entries{}}
+var vocab = sync.OnceValue(readVocabulary)
+
+func newVocabulary() *vocabulary {
+	const expectedWords = 2400
+	return &vocabulary{words: make(entries, expectedWords), openers: map[string]bool{}, endings: entries{}}
+}
+
+func readVocabulary() *vocabulary {
+	v := newVocabulary()
+	for _, data := range vocabularyTexts() {
+		v.read(data)
+	}
+	return v
+}
+
+// vocabularyTexts returns the content of every vocabulary file.
+var vocabularyTexts = sync.OnceValue(func() (texts []string) {
 	// Embedded files are always there to be listed and read.
 	names, _ := fs.Glob(vocabularyFiles, "vocabulary/*.txt")
 	for _, name := range names {
 		data, _ := vocabularyFiles.ReadFile(name)
-		v.read(string(data))
+		texts = append(texts, string(data))
 	}
-	return v
+	return texts
 })
+
+// definitions yields the classes and the spellings on each line of a vocabulary file.
+func definitions(data string) iter.Seq2[[]class, string] {
+	return func(yield func([]class, string) bool) {
+		for line := range strings.Lines(data) {
+			names, spellings, ok := strings.Cut(line, ":")
+			if !ok || line[0] == '#' {
+				continue
+			}
+			classes := make([]class, 0, strings.Count(names, " ")+1)
+			for name := range strings.FieldsSeq(names) {
+				classes = append(classes, class(name))
+			}
+			if !yield(classes, spellings) {
+				return
+			}
+		}
+	}
+}
 
 func (v *vocabulary) read(data string) {
 	language := inflection{entries{}, entries{}}
-	for line := range strings.Lines(data) {
-		names, spellings, ok := strings.Cut(line, ":")
-		if !ok || line[0] == '#' {
-			continue
-		}
-		var classes []class
-		for name := range strings.FieldsSeq(names) {
-			classes = append(classes, class(name))
-		}
+	for classes, spellings := range definitions(data) {
 		for spelling := range strings.FieldsSeq(spellings) {
 			v.define(language, spelling, classes)
 		}
@@ -145,9 +173,9 @@ const apostrophes = "'’‘ʻʼ`´"
 // fold returns a word as the vocabulary spells it: in lower case, with plain apostrophes.
 func fold(word string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(apostrophes, r) {
+		if (r < 'a' || r > 'z') && strings.ContainsRune(apostrophes, r) {
 			return '\''
 		}
-		return r
-	}, strings.ToLower(word))
+		return unicode.ToLower(r)
+	}, word)
 }

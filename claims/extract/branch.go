@@ -1,0 +1,44 @@
+package extract
+
+import "strings"
+
+// isGitPlace reports whether a noun phrase names a branch or a remote.
+func isGitPlace(p phrase) bool {
+	return p.head().is(branch, forge, request) || p.last().is(remote) || branchIn(p) != ""
+}
+
+// branchIn returns the branch that a noun phrase names, if it may name one.
+func branchIn(p phrase) string {
+	if head := p.head(); head.exists() && !head.is(trunk) && !p.has(branch) {
+		return ""
+	}
+	for i, t := range p {
+		switch {
+		case !isRefName(t.text), isRemoteName(t.text), t.is(hash, issue, number), t.is(filePath) && !p.has(branch):
+		case t.is(code, quote, refName, trunk), t.classes == nil && p.at(i-1).is(branch, remote):
+			return t.text
+		}
+	}
+	return ""
+}
+
+// isBranchLike reports whether p names a branch beyond doubt, unlike `config`,
+// a folder or an image in a registry.
+func isBranchLike(p phrase) bool {
+	name := branchIn(p)
+	host, _, hasPath := strings.Cut(name, "/")
+	if hasPath && strings.Contains(host, ".") || strings.HasSuffix(name, "/") {
+		return false
+	}
+	return vocab().listed(name).is(trunk) || strings.ContainsAny(name, "/-")
+}
+
+func isRemoteName(name string) bool { return vocab().listed(name).is(remote) }
+
+// splitRemote splits origin/main, but not fix/login.
+func splitRemote(name string) (remoteName, branchName string) {
+	if first, rest, ok := strings.Cut(name, "/"); ok && isRemoteName(first) {
+		return first, rest
+	}
+	return "", name
+}
