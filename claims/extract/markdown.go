@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -158,7 +159,7 @@ func cutListMarker(text string) (body string, isItem bool) {
 	marker, body, _ := strings.Cut(text, " ")
 	switch rest := strings.TrimLeft(marker, "0123456789"); {
 	case rest != marker && (rest == "." || rest == ")"):
-	case utf8.RuneCountInString(marker) == 1 && strings.Contains("-*+•◦–", marker):
+	case slices.Contains([]string{"-", "*", "+", "•", "◦", "–"}, marker):
 	default:
 		body = text
 	}
