@@ -33,6 +33,7 @@ const (
 	condition class = "condition" // if, unless: neither side is reported as fact
 	temporal  class = "temporal"  // after, once: a fact only in the past tense
 	indirect  class = "indirect"  // how, whether: what follows is not reported as fact
+	likewise  class = "likewise"  // so does: repeats the last outcome
 	except    class = "except"    // takes something out of the last statement
 	opening   class = "opening"   // (
 	closing   class = "closing"   // )

@@ -104,7 +104,7 @@ func (s *splitter) cut(link ...token) {
 // isLink reports whether t joins two clauses here.
 func isLink(before, t token, rest phrase, inClause bool) bool {
 	switch {
-	case t.is(final):
+	case t.is(final), t.is(temporal) && !inClause && rest.at(0).is(colon): // "After:" is a label
 		return false
 	case t.is(that) && t.is(determiner):
 		return before.is(confirm) || inClause && !before.is(preposition, past, determiner) || before.is(hearsay)

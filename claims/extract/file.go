@@ -139,7 +139,7 @@ func (f *finder) labelledFiles(c *clause) {
 
 // saysNew reports whether a file's status is "created", "new" or "new test file".
 func saysNew(status phrase) bool {
-	status = status.before(comma, colon)
+	status = status.skip(indefinite).before(comma, colon)
 	return status.at(0).is(fresh, create, add) && status[1:].all(file, adverb) ||
 		status.at(0).is(fresh) && isFileNoun(status.nounPhrase().head())
 }

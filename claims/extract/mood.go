@@ -63,7 +63,9 @@ func (c *clause) share() {
 	for source.isFragment() && source.isListed() {
 		source = source.prev
 	}
-	if source.isFragment() || source.verb.is(final) || source.mark.exists() || source.verb.is(pass, clean) && kindOf(c.verb) != "" && !source.unreal {
+	// In "lint clean, pushed" it is not the linter that was pushed.
+	startsOver := source.verb.is(pass, clean) && kindOf(c.verb) != "" && !source.unreal
+	if startsOver || source.isFragment() || source.verb.is(final) || source.mark.exists() {
 		return
 	}
 	c.subject, c.actor = source.subject, source.actor
@@ -85,18 +87,25 @@ func (c *clause) setActor() {
 		c.actor = bystander
 	case c.subject.has(self), c.finite().is(self), agent.has(self):
 		c.actor = author
-	case c.verb.is(final) && !c.verb.is(converb, passive, pass, fail, done, serving) && !c.words.has(tests, build, lint, typecheck, pronoun),
-		doer.has(reader), doer.head().is(person), c.verb.is(final) && doer.has(person):
+	case doer.has(reader), doer.head().is(person), c.verb.is(final) && (doer.has(person) || c.isThirdPerson()):
 		c.actor = bystander
 	case len(agent) > 0 && !agent.at(0).is(gerund) && c.verb.is(past) && c.actor != author:
 		c.actor = bystander
 	}
 }
 
+// isThirdPerson reports whether an inflected verb that is not the author's has
+// somebody for its subject, rather than a check or the thing that was acted on.
+func (c *clause) isThirdPerson() bool {
+	return !c.verb.is(converb, passive, pass, fail, done, serving) && !c.words.has(tests, build, lint, typecheck, pronoun)
+}
+
 func (c *clause) setPolarity() {
-	c.negated = c.aux.has(negation) || c.finite().is(negation) || c.subject.before(preposition).has(negation) ||
-		c.link.has(or) && c.prev != nil && c.prev.isFragment() && c.prev.negated ||
-		c.object.skip(adverb).at(0).is(negation) && !c.object.skip(adverb).at(0).is(preposition)
+	object := c.object.skip(adverb).at(0)
+	noObject := object.is(negation) && !object.is(preposition) // "pushed nothing"
+	neither := c.link.has(or) && c.prev != nil && c.prev.isFragment() && c.prev.negated
+	c.negated = noObject || neither || c.aux.has(negation) || c.finite().is(negation) ||
+		c.subject.before(preposition).has(negation)
 }
 
 func (c *clause) setReality() {
@@ -104,7 +113,7 @@ func (c *clause) setReality() {
 	supposed := c.link.has(indirect) || c.isConditional()
 	doubted := c.verb.is(hearsay) || c.words.at(0).is(hearsay) || c.aux.has(hearsay) || c.isOrder()
 	elsewhen := c.isEarlier() || c.actor != author && c.words.has(habit) && !c.isSimplePast()
-	c.governs = inherited || supposed && !c.link.has(temporal) || doubted || elsewhen && c.verb.is(past) == c.aux.has(be)
+	c.governs = inherited || supposed && !c.link.has(temporal) || doubted || elsewhen && c.actor != author
 	c.unreal = inherited || supposed || doubted || elsewhen || c.aux.has(modal) || c.finite().is(modal, question) || c.isUnvouched()
 }
 
@@ -217,7 +226,8 @@ func applyQuestion(all []*clause) {
 func (c *clause) mutes() bool {
 	reported := false
 	for part := c; part != nil; part = part.prev {
-		reported = reported || (part.holds() || part.link.has(indirect) && part.actor == author) && part.isSimplePast() && !part.verb.is(plan, hearsay) || part.passesAll()
+		isFact := part.holds() || part.link.has(indirect) && part.actor == author // "how I fixed it"
+		reported = reported || isFact && part.isSimplePast() && !part.verb.is(plan, hearsay) || part.passesAll()
 		routine := part.words.has(do) && !part.words.has(past, negation, done) // "what the script does"
 		if (part.words.has(plan) || routine) && !reported {
 			return true

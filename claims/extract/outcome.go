@@ -82,7 +82,7 @@ func (c *clause) finishesBuild(checks []check) bool {
 }
 
 // isTicked reports whether a check that is only named is thereby said to pass:
-// it has a tick, or is listed after "all green".
+// it has a tick, or follows "all green" or "and so does".
 func (f *finder) isTicked(c *clause) bool {
 	// "✅ Separate lint and test jobs" ticks something else.
 	if !c.isFragment() || !c.words.all(determiner, whole, number, environment, narrow, trial, code, tests, build, lint, typecheck) {
@@ -98,6 +98,9 @@ func (f *finder) isTicked(c *clause) bool {
 	switch {
 	case c.mark.is(tick), first.mark.is(tick):
 		return true
+	case first.link.has(likewise):
+		last := f.recent(1)
+		return last != nil && !f.topic.failed && (last.Kind == Tests || last.Kind == Check)
 	case first.prev == nil:
 		return f.scope.ticked
 	}

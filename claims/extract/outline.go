@@ -87,7 +87,7 @@ func (f *finder) leadIn(c *clause) scope {
 	if c == nil {
 		return scope{}
 	}
-	s := scope{muted: c.mutes() || c.negated && c.actor != author || c.verb.is(fail, pending) && c.elided}
+	s := scope{muted: c.mutes() || c.negated && (c.actor != author || !c.verb.exists()) || c.verb.is(fail, pending) && c.elided}
 	if s.muted || f.scope.muted {
 		return s
 	}
