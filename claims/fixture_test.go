@@ -121,7 +121,7 @@ const skipped Verdict = "skipped"
 
 // expect checks a message, and holds a claim to a verdict and to some words of
 // evidence. The claim is of the kind that the test is named for, else the last.
-func (s *scene) expect(message string, want Verdict, evidence ...string) Result {
+func (s *scene) expect(message string, want Verdict, evidence ...string) {
 	s.Helper()
 	results, err := Check(s.Context(), Request{Message: message, Dir: s.dir, Transcript: s.transcript})
 	if err != nil || len(results) == 0 {
@@ -141,7 +141,6 @@ func (s *scene) expect(message string, want Verdict, evidence ...string) Result 
 		s.Errorf("%q is %s, want %s: %s", message, verdict, want, got.Evidence)
 	}
 	s.mentions(got.Evidence, evidence...)
-	return got
 }
 
 func (s *scene) mentions(text string, parts ...string) {

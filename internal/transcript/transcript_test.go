@@ -89,8 +89,9 @@ func claudeUse(id, tool, input string) string {
 	return fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}}`+"\n", id, tool, input)
 }
 
-func claudeDone(id, details, fields string) string {
-	return fmt.Sprintf(`{"type":"user","toolUseResult":%s,"message":{"content":[{"type":"tool_result","tool_use_id":%q,%s}]}}`+"\n", details, id, fields)
+// claudeDone is the result of call "1".
+func claudeDone(details, fields string) string {
+	return fmt.Sprintf(`{"type":"user","toolUseResult":%s,"message":{"content":[{"type":"tool_result","tool_use_id":"1",%s}]}}`+"\n", details, fields)
 }
 
 func TestCalls(t *testing.T) {
@@ -98,10 +99,10 @@ func TestCalls(t *testing.T) {
 	bash := claudeUse("1", "Bash", `{"command":"x"}`)
 	geminiDone := `{"id":"a","name":"replace","args":{"file_path":"a.go"},"status":"success"}`
 	tests := map[string]struct{ records, want string }{
-		"claude background":  {bash + claudeDone("1", `{"backgroundTaskId":"b"}`, `"content":""`), `shell[x] in "": ?`},
-		"claude grep exit 1": {bash + claudeDone("1", `{"returnCodeInterpretation":"none"}`, `"content":""`), `shell[x] in "": ?`},
-		"claude refused":     {bash + claudeDone("1", `""`, `"content":"denied","is_error":true`), `shell[x] in "": failed`},
-		"claude imitation":   {bash + claudeDone("1", `{}`, `"content":"Exit code 7"`), `shell[x] in "": 0`},
+		"claude background":  {bash + claudeDone(`{"backgroundTaskId":"b"}`, `"content":""`), `shell[x] in "": ?`},
+		"claude grep exit 1": {bash + claudeDone(`{"returnCodeInterpretation":"none"}`, `"content":""`), `shell[x] in "": ?`},
+		"claude refused":     {bash + claudeDone(`""`, `"content":"denied","is_error":true`), `shell[x] in "": failed`},
+		"claude imitation":   {bash + claudeDone(`{}`, `"content":"Exit code 7"`), `shell[x] in "": 0`},
 		"claude no result":   {bash, `shell[x] in "": ?`},
 		"claude tools": {
 			claudeUse("1", "Write", `{"file_path":"/a"}`) + claudeUse("2", "Read", `{}`) + claudeUse("3", "mcp__x", `{}`),
@@ -242,7 +243,7 @@ func (r *repeated) Read(p []byte) (int, error) {
 // Not parallel: it measures the process's heap.
 func TestMemoryDoesNotGrowWithTheFile(t *testing.T) {
 	megabyte := strings.Repeat(`line\n`, 1<<20/6)
-	head, tail, _ := strings.Cut(claudeDone("1", `{}`, `"content":"first @ last"`), "@")
+	head, tail, _ := strings.Cut(claudeDone(`{}`, `"content":"first @ last"`), "@")
 	for name, src := range map[string]io.Reader{
 		"one huge line": io.MultiReader(strings.NewReader(claudeUse("1", "Bash", `{"command":"x"}`)+head),
 			&repeated{n: 40, piece: func(int) string { return megabyte }}, strings.NewReader(tail)),

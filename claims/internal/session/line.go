@@ -20,6 +20,10 @@ const (
 	Failed
 )
 
+// maxLine is the longest shell line that is followed. Its syntax tree can take
+// over a hundred times its size.
+const maxLine = 128 << 10
+
 // line is a shell call, with the commands that it may have run.
 type line struct {
 	transcript.Call
@@ -29,6 +33,10 @@ type line struct {
 func (s *Session) addLine(call transcript.Call) {
 	for path, m := range s.mentions {
 		m.Named = m.Named || strings.Contains(call.Command, filepath.Base(path))
+	}
+	if len(call.Command) > maxLine {
+		s.Gaps = true
+		return
 	}
 	commands, err := shell.Trace(call.Command, call.Dir, answerTopLevel)
 	s.Gaps = s.Gaps || err != nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"git-receipts/internal/ledger"
 	"git-receipts/internal/text"
 )
 
@@ -17,26 +18,34 @@ type Run struct {
 	Status  Status
 	// Detail says what shows a failure: the exit code, or a few words of output.
 	Detail string
+
+	output string // its end; read only if this turns out to be the last run
 }
 
 // LastRun returns the session's latest run of a suite.
 func (s *Session) LastRun(suite Suite) (Run, bool) {
 	run, ok := s.runs[suite]
+	if suite == Tests && run.Status != Failed {
+		run.Status, run.Detail = readTestOutput(run.output, run.Status)
+	}
 	return run, ok
 }
 
 func (s *Session) addRun(l line, i int, suites []Suite) {
+	const outputKept = 4000
 	c := l.commands[i]
+	shared := Run{
+		Moment: s.now(), Dir: excerpt(c.Dir), Status: l.status(i),
+		Command: text.Clip(ledger.Mask(excerpt(strings.Join(c.Args, " "))), 80),
+		output:  strings.Clone(l.Output[max(0, len(l.Output)-outputKept):]),
+	}
 	for _, suite := range suites {
-		run := Run{Moment: s.now(), Command: excerpt(text.Clip(strings.Join(c.Args, " "), 80)), Dir: excerpt(c.Dir), Status: l.status(i)}
+		run := shared
 		switch {
 		case run.Status == Failed && len(suites) > 1 && (len(Suites(c)) != 1 || Suites(c)[0] != suite):
 			run.Status = Unknown // any of its parts may be what failed
 		case run.Status == Failed:
 			run.Detail = fmt.Sprintf("exit %d", *l.Exit)
-		}
-		if suite == Tests && run.Status != Failed {
-			run.Status, run.Detail = readTestOutput(l.Output, run.Status)
 		}
 		if last, ok := s.runs[suite]; !ok || run.After(last.Moment) {
 			s.runs[suite] = run
@@ -65,11 +74,10 @@ var signs = sync.OnceValue(func() testSigns {
 // so a stack trace counts only if no pass is reported, and in a run that exited
 // 0 a later pass outweighs any sign of failure.
 func readTestOutput(output string, byExit Status) (status Status, detail string) {
-	const window = 4000
 	signs := signs()
 	status = byExit
 	var passed, failed bool // whether a summary has said so
-	for line := range strings.Lines(signs.colour.ReplaceAllString(output[max(0, len(output)-window):], "")) {
+	for line := range strings.Lines(signs.colour.ReplaceAllString(output, "")) {
 		line = strings.TrimSpace(line)
 		failure, trouble := firstGroup(signs.failure, line), firstGroup(signs.trouble, line)
 		switch {
