@@ -163,7 +163,10 @@ func isAuxiliary(t, next token) bool {
 	if t.is(clean) {
 		return t.is(adverb) && isVerb(next) // "successfully pushed"
 	}
-	return t.is(be, have, do, modal, negation, adverb) && !t.is(serving) || t.is(whole) && t.is(pronoun) && (isVerb(next) || next.is(in, serving))
+	if t.is(whole) && t.is(pronoun) {
+		return isVerb(next) || next.is(in, serving) // "they are all green"
+	}
+	return t.is(be, have, do, modal, negation, adverb) && !t.is(serving)
 }
 
 // verbIndex returns where the predicate starts, passing over the participles

@@ -56,7 +56,8 @@ func (d deed) destination() phrase {
 // isInsertion tells "added `a.log` to .gitignore" from "added `a.go` to hold the parser".
 func (d deed) isInsertion() bool {
 	goal := d.rest.governed(to)
-	return !d.theme.has(fresh) && (d.rest.governed(as).head().is(foreign) || goal.at(0).is(determiner) || goal.at(0).isLiteral() || len(goal) == 1 && len(d.rest) == 2)
+	toThing := goal.at(0).is(determiner) || goal.at(0).isLiteral() || len(goal) == 1 && len(d.rest) == 2
+	return !d.theme.has(fresh) && (toThing || d.rest.governed(as).head().is(foreign))
 }
 
 // addFiles claims the paths in a noun phrase that is about a file.
