@@ -83,7 +83,7 @@ func Check(ctx context.Context, req Request) ([]Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the transcript: %w", err)
 	}
-	w.anyPublicURL = true
+	w.web.Public = true
 	return w.verifyAll(ctx, found), nil
 }
 

@@ -3,7 +3,6 @@ package claims
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -21,10 +20,8 @@ func (w *world) verifyDeploy(ctx context.Context, claim extract.Claim) finding {
 	if claim.Target == "" {
 		return skip("no URL is given to look at")
 	}
-	client := &site.Client{
-		Hosts: w.deployHosts(), Public: w.anyPublicURL, Timeout: httpTimeout(),
-		Lookup: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext,
-	}
+	client := w.web
+	client.Hosts = w.deployHosts()
 	page, err := client.Get(ctx, claim.Target)
 	if unlisted, ok := errors.AsType[*site.UnlistedError](err); ok {
 		return unverified("not fetched; to allow it, add to %s: [deploy] hosts = [%q]", config.FileName, unlisted.Host)
@@ -41,7 +38,7 @@ func (w *world) verifyDeploy(ctx context.Context, claim extract.Claim) finding {
 	}
 	d := deployment{page: page, absent: slices.DeleteFunc(slices.Clone(claim.Texts), page.Shows)}
 	d.want = w.expectedBuild(ctx, claim)
-	d.survey(ctx, client)
+	d.survey(ctx, &client)
 	return worst(slices.Concat(d.judgeTexts(claim.Texts), []finding{d.judgeCommit(ctx)}))
 }
 

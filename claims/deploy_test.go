@@ -1,14 +1,20 @@
 package claims
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strconv"
 	"strings"
 	"testing"
+
+	"git-receipts/claims/extract"
+	"git-receipts/internal/gittest"
 )
 
 // pages maps paths to bodies. A body that is a number is sent as the status, and
@@ -98,6 +104,18 @@ func TestDeploy(t *testing.T) {
 			final := s.serve(pages{"/app": "hello", "/version": s.hash("HEAD")})
 			first := s.serve(pages{"/": "->" + final + "/app", "/version": "3f9a1c2"})
 			s.expect("Deployed "+s.hash("HEAD")+" to "+first, Verified)
+		},
+		"a host must be listed": func(s *scene) {
+			w, err := newWorld(s.Context(), Request{Dir: s.Dir}, "", nil)
+			gittest.Must(s, err)
+			w.web.Dial = nil
+			w.web.Lookup = func(context.Context, string, string) ([]netip.Addr, error) { return nil, &net.DNSError{} }
+			claim := extract.Claim{Kind: extract.Deploy, Target: "https://staging.example.com/"}
+			s.mentions(w.verify(s.Context(), claim).evidence, `[deploy] hosts = ["staging.example.com"]`)
+			s.require("[deploy]\nhosts = ['staging.example.com']\n")
+			if f := w.verify(s.Context(), claim); f.verdict != Unverified || !strings.Contains(f.evidence, "does not resolve") {
+				s.Errorf("got %+v", f)
+			}
 		},
 		"refused": func(s *scene) {
 			server := httptest.NewServer(pages{})

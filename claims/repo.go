@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"git-receipts/internal/checks"
 	"git-receipts/internal/git"
 )
 
@@ -21,11 +22,11 @@ const (
 // repo asks questions of one repository, and changes none of its refs or files.
 type repo struct {
 	*git.Repo
-	receipts func() (receipts, error)
+	verdict func() (checks.Verdict, error) // on the working content
 }
 
 func newRepo(opened *git.Repo) *repo {
-	return &repo{opened, sync.OnceValues(func() (receipts, error) { return readReceipts(opened.Root) })}
+	return &repo{opened, sync.OnceValues(func() (checks.Verdict, error) { return workingVerdict(opened.Root) })}
 }
 
 // named puts the repository's name before a finding's evidence.

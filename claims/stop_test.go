@@ -49,6 +49,20 @@ func TestStop(t *testing.T) {
 			s.run("echo x > b.txt")
 			s.stop(testsPass, true)
 		},
+		"files posing as a repository run nothing": func(s *scene) {
+			s.Git("init", "-q", "--bare", "vendor")
+			for key, value := range map[string]string{
+				"core.bare": "false", "core.worktree": s.Dir,
+				"remote.origin.url": s.origin.Dir, "remote.origin.uploadpack": "touch " + s.Path("ran") + " #",
+			} {
+				s.Git("config", "--file", "vendor/config", key, value)
+			}
+			s.pretend("cd vendor && ls", "", 0)
+			s.stop(pushedToMain, false)
+			if _, err := os.Stat(s.Path("ran")); err == nil {
+				s.Error("a program named in the repository's files was run")
+			}
+		},
 		"secrets are masked": func(s *scene) {
 			url := strings.Replace(s.serve(pages{}), "//", "//ann:hunter2secret@", 1)
 			outcome := s.stop("Deployed to "+url, true)

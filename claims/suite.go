@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"path/filepath"
 	"strings"
 
 	"git-receipts/claims/internal/session"
@@ -70,21 +69,9 @@ func (w *world) editedSince(run session.Run) []string {
 	}
 	var paths []string
 	for _, edit := range w.session.Edits() {
-		rel, err := filepath.Rel(realPath(root), realPath(edit.Path))
-		if edit.After(run.Moment) && err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(rel, ".git/") {
+		if rel, inside := below(root, edit.Path); inside && edit.After(run.Moment) && !strings.HasPrefix(rel, ".git/") {
 			paths = append(paths, strings.ReplaceAll(rel, shell.Unknown, "*"))
 		}
 	}
 	return distinct(paths)
-}
-
-// realPath resolves the links in as much of a path as exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(realPath(dir), filepath.Base(path))
-	}
-	return path
 }

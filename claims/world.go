@@ -2,25 +2,25 @@ package claims
 
 import (
 	"context"
-	"os"
+	"net"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"git-receipts/claims/extract"
 	"git-receipts/claims/internal/session"
+	"git-receipts/claims/internal/site"
 	"git-receipts/internal/git"
 	"git-receipts/internal/shell"
 )
 
 // world is what the verifiers of one message share. They use it concurrently.
 type world struct {
-	message      string
-	dir          string
-	session      *session.Session
-	anyPublicURL bool
+	message string
+	dir     string
+	session *session.Session
+	web     site.Client // lacks only the listed hosts
 
 	// repos lists every repository that a claim may be about, likeliest first.
 	repos func() []*repo
@@ -43,6 +43,7 @@ func newWorld(ctx context.Context, req Request, sessionID string, found []extrac
 		}
 	}
 	w := &world{message: req.Message, dir: dir, byDir: map[string]*repo{}, byRoot: map[string]*repo{}}
+	w.web = site.Client{Timeout: httpTimeout(), Lookup: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext}
 	w.repos = sync.OnceValue(w.findRepos)
 	w.session, err = session.Load(ctx, from)
 	return w, err
@@ -58,22 +59,28 @@ func (w *world) findRepos() []*repo {
 	return distinct(slices.Concat(w.ranIn(session.Push), w.ranIn(session.Commit), w.reposAt(dirs)))
 }
 
-// repoAt returns the repository that holds a directory, or nil.
+// repoAt returns the repository that holds a directory, or nil. It takes none
+// from inside its own git folder: that could be committed files posing as a
+// repository, whose settings would name programs for git to run.
 func (w *world) repoAt(dir string) *repo {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r, seen := w.byDir[dir]
-	if seen || !shell.Known(dir) {
+	if r, seen := w.byDir[dir]; seen || !shell.Known(dir) {
 		return r
 	}
-	if opened, err := git.Open(dir); err == nil && opened.Root != "" {
-		if r = w.byRoot[opened.Root]; r == nil {
-			r = newRepo(opened)
-			w.byRoot[opened.Root] = r
-		}
+	w.byDir[dir] = nil
+	opened, err := git.Open(dir)
+	if err != nil || opened.Root == "" {
+		return nil
 	}
-	w.byDir[dir] = r
-	return r
+	if _, inside := below(opened.GitDir, dir); inside {
+		return nil
+	}
+	if w.byRoot[opened.Root] == nil {
+		w.byRoot[opened.Root] = newRepo(opened)
+	}
+	w.byDir[dir] = w.byRoot[opened.Root]
+	return w.byDir[dir]
 }
 
 func (w *world) reposAt(dirs []string) []*repo {
@@ -156,25 +163,4 @@ func distinct[T comparable](items []T) []T {
 		}
 	}
 	return kept
-}
-
-func expandHome(path string) string {
-	rest, underHome := strings.CutPrefix(path, "~/")
-	if home, err := os.UserHomeDir(); underHome && err == nil {
-		return filepath.Join(home, rest)
-	}
-	return path
-}
-
-// folderOf returns a folder itself, and for anything else the one above it.
-func folderOf(path string) string {
-	if isDir(path) {
-		return path
-	}
-	return filepath.Dir(path)
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
