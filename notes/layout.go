@@ -248,6 +248,10 @@ func (l layout) merge(ours, theirs string) (string, error) {
 func (l layout) dropped(before, after string) ([]string, error) {
 	keys := map[string]bool{}
 	err := l.compare(before, after, "", func(key string, was, is []filed) error {
+		if len(is) == 0 {
+			keys[key] = true
+			return nil
+		}
 		old, errOld := l.lines(was, git.NoLimit)
 		kept, errKept := l.lines(is, git.NoLimit)
 		if len(lacking(old, kept)) > 0 {

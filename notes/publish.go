@@ -101,7 +101,10 @@ func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int,
 			time.Sleep(rand.N(time.Duration(min(attempt, 10)) * 40 * time.Millisecond)) //nolint:gosec // jitter
 		}
 		// The words of a rejection do not tell a race from a refusal; whether the ref moved does.
-		theirs, errPull := s.Pull(ctx, remote)
+		theirs, errPull := s.Fetch(ctx, remote)
+		if errPull == nil && remote.Name != "" {
+			errPull = s.Merge(theirs)
+		}
 		if errPull != nil {
 			return 0, cmp.Or(ctx.Err(), unsent)
 		}

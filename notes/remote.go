@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -22,14 +21,7 @@ type Remote struct {
 }
 
 // String is safe to print: it has no password.
-func (r Remote) String() string {
-	name := cmp.Or(r.Name, r.URL)
-	if address, err := url.Parse(name); err == nil && address.User != nil {
-		address.User = nil
-		name = address.String()
-	}
-	return text.Line(name)
-}
+func (r Remote) String() string { return text.Line(text.WithoutPassword(cmp.Or(r.Name, r.URL))) }
 
 // tracking names the ref that holds what the address had when last asked.
 func (r Remote) tracking() string {
@@ -54,7 +46,7 @@ func (s *Store) Remotes(name string, push bool) ([]Remote, error) {
 	return remotes, err
 }
 
-// connect prepares a git fetch or push of one refspec. It names the address
+// connect prepares a git fetch, push or ls-remote of one refspec. It names the address
 // rather than the remote, whose refspecs, filter and mirror mode must not apply.
 func (s *Store) connect(ctx context.Context, remote Remote, refspec string, args ...string) *git.Cmd {
 	if config, err := s.repo.Config(); err == nil && remote.Name != "" {
@@ -123,11 +115,41 @@ func (s *Store) track(remote Remote, commit string) error {
 	return err
 }
 
-// Pull fetches a remote's receipts and, unless it is a bare URL, merges them.
-func (s *Store) Pull(ctx context.Context, remote Remote) (*View, error) {
+// Pull fetches and merges a remote's receipts, and returns how many notes were
+// new or had new lines.
+func (s *Store) Pull(ctx context.Context, remote Remote) (int, error) {
 	theirs, err := s.Fetch(ctx, remote)
-	if err == nil && remote.Name != "" {
+	if err != nil {
+		return 0, err
+	}
+	before, err := s.View()
+	if err == nil {
 		err = s.Merge(theirs)
 	}
-	return theirs, err
+	if err != nil {
+		return 0, err
+	}
+	grown, err := before.layout.dropped(theirs.root, before.root)
+	return len(grown), err
+}
+
+// MergeTracked merges what a remote had when last asked.
+func (s *Store) MergeTracked(remote Remote) error {
+	theirs, err := s.viewRef(remote.tracking())
+	if err != nil {
+		return err
+	}
+	return s.Merge(theirs)
+}
+
+// Advertised returns the IDs that a remote's refs hold, other than its notes.
+func (s *Store) Advertised(ctx context.Context, remote Remote) ([]string, error) {
+	out, err := s.connect(ctx, remote, "refs/*", "ls-remote").Text()
+	var ids []string
+	for line := range strings.Lines(out) {
+		if id, ref, _ := strings.Cut(line, "\t"); !strings.HasPrefix(ref, "refs/notes/") {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
 }

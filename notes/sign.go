@@ -27,7 +27,7 @@ import (
 const Namespace = "git-receipts"
 
 // ErrNoKey reports that git has no SSH key to sign with.
-var ErrNoKey = errors.New("git has no SSH signing key (gpg.format=ssh and user.signingkey)")
+var ErrNoKey = errors.New("no SSH signing key is set")
 
 // Key is the user's SSH signing key.
 type Key struct {
@@ -38,22 +38,34 @@ type Key struct {
 	Unattended bool
 }
 
-// SigningKey returns the key that git would sign commits with.
+// KeySetting names a key for receipts alone, for those who sign commits with GPG
+// or not at all.
+const KeySetting = "receipts.signingKey"
+
+// SigningKey returns the key that KeySetting names, or else the SSH key that git
+// would sign commits with.
 func SigningKey(repo *git.Repo) (*Key, error) {
 	config, err := repo.Config()
 	if err != nil {
 		return nil, err
 	}
-	setting := config.Get("user.signingkey")
-	if config.Get("gpg.format") != "ssh" || setting == "" {
-		return nil, hint.With(ErrNoKey, "git config gpg.format ssh && git config user.signingkey ~/.ssh/id_ed25519.pub")
+	setting := KeySetting
+	if config.Get(setting) == "" && config.Get("gpg.format") == "ssh" {
+		setting = "user.signingKey"
+	}
+	value := config.Get(setting)
+	if value == "" {
+		return nil, hint.With(ErrNoKey, "git receipts trust")
 	}
 	key := &Key{program: cmp.Or(config.Get("gpg.ssh.program"), "ssh-keygen")}
-	if literal, ok := strings.CutPrefix(setting, "key::"); ok || strings.HasPrefix(setting, "ssh-") {
+	if literal, ok := strings.CutPrefix(value, "key::"); ok || strings.HasPrefix(value, "ssh-") {
 		key.public = literal
 		return key, nil
 	}
-	if key.file, err = repo.Run("config", "--type=path", "user.signingkey"); !filepath.IsAbs(key.file) {
+	if key.file = value; strings.HasPrefix(value, "~") {
+		key.file, err = repo.Run("config", "--type=path", setting)
+	}
+	if !filepath.IsAbs(key.file) {
 		key.file = filepath.Join(repo.Root, key.file)
 	}
 	return key, err
@@ -75,7 +87,7 @@ func (k *Key) Public() (string, error) {
 	if fields := strings.Fields(public); err == nil && len(fields) >= 2 {
 		return fields[0] + " " + fields[1], nil
 	}
-	return "", fmt.Errorf("read user.signingkey: %w", err)
+	return "", fmt.Errorf("read the signing key: %w", err)
 }
 
 func spell(key ssh.PublicKey) string { return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))) }
@@ -131,3 +143,6 @@ func keygen(ctx context.Context, program, input string, unattended bool, args ..
 	}
 	return string(out), hint.With(err, "install OpenSSH 8.9 or later, for ssh-keygen")
 }
+
+// KeyAt returns the key in a file, private or public.
+func KeyAt(file string) *Key { return &Key{program: "ssh-keygen", file: file} }

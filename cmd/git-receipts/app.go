@@ -6,6 +6,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"git-receipts/internal/checks"
 	"git-receipts/internal/git"
 )
 
@@ -14,7 +15,8 @@ type app struct {
 	out  *printer // answers
 	errs *printer // errors, warnings and progress
 
-	repo *git.Repo
+	repo    *git.Repo
+	project *checks.Project
 }
 
 func newApp() *app { return &app{out: newPrinter(os.Stdout), errs: newPrinter(os.Stderr)} }
@@ -25,6 +27,24 @@ func (a *app) Repo() (repo *git.Repo, err error) {
 		a.repo, err = git.OpenCurrent()
 	}
 	return a.repo, err
+}
+
+// WorkTree is Repo for a command that needs a work tree.
+func (a *app) WorkTree() (*git.Repo, error) {
+	repo, err := a.Repo()
+	if err != nil {
+		return nil, err
+	}
+	return repo, repo.NeedWorkTree()
+}
+
+// Project opens the current repository's checks and receipts at the first call.
+func (a *app) Project() (*checks.Project, error) {
+	repo, err := a.Repo()
+	if err == nil && a.project == nil {
+		a.project = checks.New(repo)
+	}
+	return a.project, err
 }
 
 func (a *app) close() {

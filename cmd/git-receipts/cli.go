@@ -1,6 +1,9 @@
 package main
 
 import (
+	"reflect"
+	"strings"
+
 	"github.com/alecthomas/kong"
 
 	"git-receipts/internal/hint"
@@ -8,12 +11,31 @@ import (
 
 // cli is the command line: one field for each command.
 type cli struct {
-	Claims     claimsCmd     `cmd:"" group:"Agents" help:"Check what an agent says it did."`
+	Init  initCmd  `cmd:"" group:"Set up" help:"Detect the project's checks, write .receipts.toml and install the pre-push hook."`
+	Check checkCmd `cmd:"" group:"Set up" help:"Set, list or remove checks, or turn the gates off in this clone."`
+	Trust trustCmd `cmd:"" group:"Set up" help:"Add your SSH key to the signers file, so that your receipts count in CI."`
+
+	Status statusCmd `cmd:"" group:"Checks" default:"withargs" help:"Show each check on the working content and on HEAD."`
+	Run    runCmd    `cmd:"" group:"Checks" help:"Run the checks that are not yet proven."`
+	Verify verifyCmd `cmd:"" group:"Checks" help:"Say whether commits are verified, without running anything."`
+	Push   pushCmd   `cmd:"" group:"Checks" passthrough:"" help:"Run what the pushed commits lack, then send commits and receipts together."`
+
+	Sync   syncCmd   `cmd:"" group:"Receipts" help:"Exchange receipts with a remote."`
+	Log    logCmd    `cmd:"" group:"Receipts" help:"Show commits against checks."`
+	Show   showCmd   `cmd:"" group:"Receipts" help:"Show a receipt in full, with its log."`
+	Revoke revokeCmd `cmd:"" group:"Receipts" help:"Withdraw a receipt in every clone."`
+	Clear  clearCmd  `cmd:"" group:"Receipts" help:"Forget this clone's passes and logs."`
+
+	Install installCmd `cmd:"" group:"Hooks" help:"Install the pre-push hook, or the hooks of coding agents."`
+	Hook    hookCmd    `cmd:"" group:"Hooks" help:"What the hooks of git and of agents call."`
+
+	Claims claimsCmd `cmd:"" group:"Agents" help:"Check what an agent says it did."`
+
+	Tree       treeCmd       `cmd:"" group:"Other" help:"Print the tree ID of the working content."`
 	Version    versionCmd    `cmd:"" group:"Other" help:"Print the version, and that of the linked libgit2."`
 	Completion completionCmd `cmd:"" group:"Other" help:"Print the completion script for a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`
 	Manual     manualCmd     `cmd:"" group:"Other" help:"Print or install the man page."`
-	Install    installCmd    `cmd:"" group:"Hooks" help:"Install the pre-push hook, or the hooks of coding agents."`
 }
 
 const description = "Run a repository's checks, keep each result as a git note, and hold pushes and coding agents to that evidence."
@@ -27,8 +49,22 @@ func newParser(grammar any) (*kong.Kong, error) {
 	)
 }
 
+// grammarFor returns cli cut down to the command that args start with, if any.
+// Reflecting over every command would take as long as most of them do.
+func grammarFor(args []string) any {
+	for field := range reflect.TypeFor[cli]().Fields() {
+		if len(args) > 0 && args[0] == strings.ToLower(field.Name) {
+			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
+		}
+	}
+	return &cli{}
+}
+
 func (a *app) dispatch(args []string) error {
-	parser, err := newParser(&cli{})
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	parser, err := newParser(grammarFor(args))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,9 @@ package main
 import (
 	"errors"
 	"os"
+
+	"git-receipts/githooks"
+	"git-receipts/internal/checks"
 )
 
 // version is set by the linker.
@@ -15,6 +18,8 @@ const (
 	exitYes    = 0
 	exitNo     = 1
 	exitUnsure = 2
+
+	exitInterrupted = 130 // as shells report Ctrl-C
 )
 
 // errNo is the answer "no", from a command that has already said why.
@@ -29,9 +34,14 @@ func run(args []string) int {
 	switch {
 	case err == nil:
 		return exitYes
-	case errors.Is(err, errNo):
+	case errors.Is(err, errNo) || errors.Is(err, githooks.ErrGitFailed):
 		return exitNo
 	}
-	app.errs.Error(err)
+	switch app.errs.Error(err); {
+	case errors.Is(err, githooks.ErrRefused):
+		return exitNo
+	case errors.Is(err, checks.ErrInterrupted):
+		return exitInterrupted
+	}
 	return exitUnsure
 }

@@ -29,6 +29,16 @@ func TestJourneys(t *testing.T) {
 	testscript.Run(t, journeys("testdata/script"))
 }
 
+// TestJourneysOnSHA256 is also on git's plumbing, which alone can serve it.
+func TestJourneysOnSHA256(t *testing.T) {
+	t.Parallel()
+	params := journeys("", "GIT_DEFAULT_HASH=sha256")
+	for _, name := range []string{"main-job", "no-false-pass", "pushed-refs", "travel", "reuse", "signed", "server", "bad-input"} {
+		params.Files = append(params.Files, "testdata/script/"+name+".txtar")
+	}
+	testscript.Run(t, params)
+}
+
 // journeys returns the settings for a folder of scripts. Besides testscript's
 // own commands, a script has:
 //

@@ -53,7 +53,7 @@ func newRecord(who notes.Who) *notes.Receipt {
 }
 
 func doubtError(c *rule, doubts []tree.Doubt) error {
-	return hint.With(fmt.Errorf("%s can earn no receipt in a work tree with %s", c.Name, describeDoubts(doubts)),
+	return hint.With(fmt.Errorf("%s can earn no receipt in a work tree with %s", c.Name, DescribeDoubts(doubts)),
 		"git receipts run --rev HEAD")
 }
 

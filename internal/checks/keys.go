@@ -19,7 +19,7 @@ func (p *Project) Keys(commits []git.Commit) []string {
 		}
 		// A commit with a broken config has no verdict, and so reads no key.
 		r, _ := p.rulesIn(commit, false)
-		if r == nil && i == 0 {
+		if r == nil && (i == 0 || commit.ID == p.Repo.Head().ID) {
 			r, _ = p.commitRules(commit)
 		}
 		if r == nil {

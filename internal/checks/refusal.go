@@ -29,7 +29,7 @@ func (p *Project) Explain(ref string, v Verdict) string {
 	}
 	for _, result := range v.Results {
 		if result.State != Passed {
-			fmt.Fprintf(&b, "\n  %s: %s", result.Name(), result.Reason)
+			fmt.Fprintf(&b, "\n  %s: %s", result.Check.Label(), result.Reason)
 			if since := p.sinceLastPass(v, result); since != "" {
 				b.WriteString("\n    " + since)
 			}
@@ -38,19 +38,16 @@ func (p *Project) Explain(ref string, v Verdict) string {
 	return b.String()
 }
 
-// Name is the check's name, marked if the check is local.
-func (r *Result) Name() string {
-	if r.Check.Local {
-		return r.Check.Name + " (local)"
-	}
-	return r.Check.Name
-}
-
 func (p *Project) sinceLastPass(v Verdict, result Result) string {
 	if changed := p.ChangedSincePass(v, result); len(changed) > 0 {
-		return "changed since the last pass: " + text.List(changed, namesShown)
+		return DescribeChanges(changed)
 	}
 	return ""
+}
+
+// DescribeChanges words what ChangedSincePass returns.
+func DescribeChanges(changed []string) string {
+	return "changed since the last pass: " + text.List(changed, namesShown)
 }
 
 // Remedy returns the command that runs what a verdict lacks. A plain run serves
@@ -65,6 +62,8 @@ func (p *Project) Remedy(v Verdict, elsewhere string) string {
 	}
 	run := "git receipts run " + strings.Join(names, " ")
 	switch {
+	case v.Commit == "" && slices.ContainsFunc(v.Results, func(r Result) bool { return r.uncovered }):
+		return run + " --rev HEAD"
 	case v.Commit == "" || (v.Commit == p.Repo.Head().ID && p.onDisk(v.Tree)):
 		return run
 	case elsewhere != "":
@@ -117,4 +116,3 @@ func (p *Project) passedAncestor(v Verdict, result Result) string {
 	}
 	return ""
 }
-

@@ -113,6 +113,15 @@ func (p *Project) Config() (*config.File, error) {
 	return &file, nil
 }
 
+// Checks returns the checks of the working content, even while the gates are off.
+func (p *Project) Checks() ([]config.Check, error) {
+	r, err := p.workingRules()
+	if err != nil {
+		return nil, err
+	}
+	return r.file.Checks, nil
+}
+
 // workingRules prefers the file on disk. Without one, HEAD's rules still hold.
 func (p *Project) workingRules() (*rules, error) {
 	if p.policy != nil {

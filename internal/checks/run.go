@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"git-receipts/internal/config"
 	"git-receipts/internal/git"
 	"git-receipts/notes"
 )
@@ -38,11 +40,11 @@ type Watcher interface {
 
 // Run is one check on one content.
 type Run struct {
-	Name    string
-	Command string
+	Check   config.Check
 	Commit  string        // "" for the working content
 	Why     string        // why no pass was reused
 	Last    time.Duration // how long it took last time, if known
+	Ended   atomic.Bool   // the command has ended; only this may be read before Finished
 	Reused  bool
 	Receipt *notes.Receipt
 	Detail  string // more about an outcome that is not a pass
@@ -89,7 +91,7 @@ func (r *runner) all(ctx context.Context) ([]*Run, error) {
 	jobs, ctx := errgroup.WithContext(ctx)
 	jobs.SetLimit(max(1, r.options.Jobs))
 	for i, c := range picked {
-		runs[i] = &Run{Name: (&Result{Check: c.Check}).Name(), Command: c.Run, Commit: r.commit.ID}
+		runs[i] = &Run{Check: c.Check, Commit: r.commit.ID}
 		jobs.Go(func() error {
 			if ctx.Err() != nil {
 				return ErrInterrupted
@@ -169,7 +171,7 @@ func (r *runner) earn(ctx context.Context, run *Run, result Result, root string,
 		return err
 	}
 	end := execute(ctx, c.Run, at.repo.Root, c.Timeout, output)
-	if ctx.Err() != nil {
+	if run.Ended.Store(true); ctx.Err() != nil {
 		return ErrInterrupted
 	}
 	attempt.Record.DurationMS = time.Since(attempt.Record.Time).Milliseconds()
@@ -211,4 +213,3 @@ func (r *runner) record(ctx context.Context, run *Run, c *rule, record *notes.Re
 	p.remember(c, record)
 	return nil
 }
-

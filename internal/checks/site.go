@@ -65,4 +65,3 @@ func (p *Project) retake(repo *git.Repo) (*tree.Snapshot, error) {
 	}
 	return snapshot, err
 }
-

@@ -1,8 +1,11 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"git-receipts/internal/config"
@@ -33,10 +36,11 @@ type Result struct {
 	Flaky    bool           // it passed after failing on the same content
 	Platform string         // the required platform that it lacks a pass from, if that is why
 
-	rules    *rules
-	rule     *rule
-	key      string
-	evidence *evidence
+	rules     *rules
+	rule      *rule
+	key       string
+	uncovered bool // the work tree holds what no tree ID can
+	evidence  *evidence
 }
 
 // Verdict says whether some content is verified.
@@ -54,13 +58,15 @@ func (v Verdict) Blocks() bool {
 	return slices.ContainsFunc(v.Results, func(r Result) bool { return r.State != Passed })
 }
 
-// Unread returns why each line of the notes that were read could not count.
-func (v Verdict) Unread() (problems []error) {
+// Unread returns why each line of the notes behind the verdicts could not count.
+func Unread(verdicts ...Verdict) (problems []error) {
 	seen := map[string]bool{}
-	for _, result := range v.Results {
-		for _, problem := range result.evidence.unread {
-			if !seen[problem.Error()] {
-				problems, seen[problem.Error()] = append(problems, problem), true
+	for _, verdict := range verdicts {
+		for _, result := range verdict.Results {
+			for _, problem := range result.evidence.unread {
+				if !seen[problem.Error()] {
+					problems, seen[problem.Error()] = append(problems, problem), true
+				}
 			}
 		}
 	}
@@ -85,6 +91,24 @@ func (p *Project) Verify(commit git.Commit) (Verdict, error) {
 	return verdict, err
 }
 
+// VerifyAll is Verify for many commits, on every core.
+func (p *Project) VerifyAll(commits []git.Commit) ([]Verdict, error) {
+	verdicts, errs := make([]Verdict, len(commits)), make([]error, len(commits))
+	var workers sync.WaitGroup
+	share := min(runtime.GOMAXPROCS(0), len(commits))
+	work := func(first int) {
+		for i := first; i < len(commits); i += share {
+			verdicts[i], errs[i] = p.Verify(commits[i])
+		}
+	}
+	for first := 1; first < share; first++ {
+		workers.Go(func() { work(first) })
+	}
+	work(0)
+	workers.Wait()
+	return verdicts, cmp.Or(errs...)
+}
+
 // Working is Commit for the working content.
 func (p *Project) Working() (Verdict, error) {
 	r, err := p.workingRules()
@@ -99,14 +123,15 @@ func (p *Project) Working() (Verdict, error) {
 	for i := range verdict.Results {
 		result := &verdict.Results[i]
 		if doubts := snapshot.Unseen(result.rule.paths); len(doubts) > 0 {
-			result.State, result.Receipt, result.Flaky = Missing, nil, false
-			result.Reason = "no receipt can cover " + describeDoubts(doubts)
+			result.State, result.Receipt, result.Flaky, result.uncovered = Missing, nil, false, true
+			result.Reason = "no receipt can cover " + DescribeDoubts(doubts)
 		}
 	}
 	return verdict, err
 }
 
-func describeDoubts(doubts []tree.Doubt) string {
+// DescribeDoubts words the first cause among doubts, with its paths.
+func DescribeDoubts(doubts []tree.Doubt) string {
 	var paths []string
 	for _, doubt := range doubts {
 		if doubt.Cause == doubts[0].Cause {

@@ -64,6 +64,14 @@ func (c Check) Definition() string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
+// Label is the check's name, marked if the check is local.
+func (c Check) Label() string {
+	if c.Local {
+		return c.Name + " (local)"
+	}
+	return c.Name
+}
+
 // Errorf returns an error at the line where a list in the check holds value.
 func (c Check) Errorf(key, value, format string, args ...any) error {
 	return c.source.errorf([]string{"checks", c.Name, key, value}, format, args...)
@@ -88,10 +96,7 @@ func ValidCommand(command string) error {
 	return nil
 }
 
-// Check returns the check of that name.
-func (f *File) Check(name string) (Check, bool) {
-	if at := slices.IndexFunc(f.Checks, func(c Check) bool { return c.Name == name }); at >= 0 {
-		return f.Checks[at], true
-	}
-	return Check{}, false
+// Has reports whether the file, which may be nil, has a check of that name.
+func (f *File) Has(name string) bool {
+	return f != nil && slices.ContainsFunc(f.Checks, func(c Check) bool { return c.Name == name })
 }

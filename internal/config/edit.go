@@ -26,6 +26,11 @@ func SetCheck(path, name, command string) error {
 	return edit(path, func(s *source) []byte { return s.set([]string{"checks", name}, "run", command) })
 }
 
+// SetSetup is SetCheck for the setup command of a check that exists.
+func SetSetup(path, name, command string) error {
+	return edit(path, func(s *source) []byte { return s.set([]string{"checks", name}, "setup", command) })
+}
+
 // SetSigners names the signers file in the file at path.
 func SetSigners(path, signers string) error {
 	return edit(path, func(s *source) []byte { return s.set([]string{"trust"}, "signers", signers) })
@@ -66,6 +71,9 @@ func (s *source) set(table []string, key, value string) []byte {
 	}
 	added, at := key+" = "+quote(value)+newline, len(s.data)
 	if m, ok := s.first(table...); ok && m.header {
+		if run, ok := s.first(append(table, "run")...); ok {
+			m.offset = int(run.value.Offset + run.value.Length)
+		}
 		at = s.lineEnd(m.offset)
 	} else {
 		added = newline + "[" + dotted(table) + "]" + newline + added

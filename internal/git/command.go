@@ -54,11 +54,14 @@ var gitPath = sync.OnceValue(func() string {
 	return "git"
 })
 
+// predictable is the settings of every git command of ours. A push sends real
+// objects, so replacements must not stand in for them.
+var predictable = [...]string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}
+
 func command(ctx context.Context, dir string, env []string, args ...string) *Cmd {
 	cmd := exec.CommandContext(ctx, gitPath(), args...)
 	cmd.Dir = dir
-	// A push sends real objects, so replacements must not stand in for them.
-	cmd.Env = slices.Concat(env, []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"})
+	cmd.Env = slices.Concat(env, predictable[:])
 	cmd.WaitDelay = time.Second // ssh may outlive git and hold its pipes
 	return &Cmd{cmd, ctx}
 }
@@ -142,4 +145,11 @@ func Quietly(args ...string) []string {
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "core.untrackedCache=false",
 		"-c", "core.splitIndex=false", "-c", "index.sparse=false", "-c", "core.ignoreStat=false",
 	}, args...)
+}
+
+// ForUser undoes the settings that make git's work predictable for us, for a
+// command that runs the user's hooks. Only git's own messages stay in English.
+func (c *Cmd) ForUser() *Cmd {
+	c.Env = slices.DeleteFunc(c.Env, func(setting string) bool { return slices.Contains(predictable[:], setting) })
+	return c.With("LANGUAGE=en")
 }

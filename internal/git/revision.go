@@ -3,6 +3,8 @@ package git
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -93,15 +95,41 @@ func (r *Repo) Select(revs ...string) ([]Commit, error) {
 
 // Log returns the commits that git rev-list lists for args.
 func (r *Repo) Log(args ...string) ([]Commit, error) {
-	out, err := r.Run(slices.Concat([]string{"rev-list", "--format=%H %T %s"}, args, []string{"--"})...)
+	commits, err := readCommits(r.revList(args...))
 	if failed, ok := errors.AsType[*Error](err); ok && (strings.Contains(failed.Stderr, "bad revision") || strings.Contains(failed.Stderr, "Invalid revision")) {
 		return nil, unknownRevision(text.Line(args[len(args)-1]))
 	}
-	var commits []Commit
+	return commits, err
+}
+
+// Walk is Log for any number of IDs, each perhaps with a ^ before it. Those that
+// this repository lacks are passed over.
+func (r *Repo) Walk(ids []string, args ...string) ([]Commit, error) {
+	cmd := r.revList(append([]string{"--ignore-missing", "--stdin"}, args...)...)
+	return readCommits(cmd.Input([]byte(strings.Join(ids, "\n") + "\n")))
+}
+
+func (r *Repo) revList(args ...string) *Cmd {
+	return r.Git(slices.Concat([]string{"rev-list", "--format=%H %T %s"}, args, []string{"--"})...)
+}
+
+func readCommits(cmd *Cmd) (commits []Commit, err error) {
+	out, err := cmd.Text()
 	for line := range strings.SplitSeq(out, "\n") {
 		if fields := strings.SplitN(line, " ", 3); len(fields) == 3 { // not rev-list's own "commit ID" line
 			commits = append(commits, Commit{fields[0], fields[1], fields[2]})
 		}
 	}
 	return commits, err
+}
+
+// Fetched reports whether the last fetch brought a commit from an address. A CI
+// job fetches its commit so, from a ref that the server may hide or move.
+func (r *Repo) Fetched(id, url string) bool {
+	// FETCH_HEAD has the address without its user and its .git.
+	place := strings.TrimSuffix(strings.TrimRight(url[strings.LastIndex(url, "@")+1:], "/"), ".git")
+	data, _ := os.ReadFile(filepath.Join(r.GitDir, "FETCH_HEAD"))
+	return id != "" && slices.ContainsFunc(strings.Split(string(data), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, id+"\t") && strings.HasSuffix(line, place)
+	})
 }

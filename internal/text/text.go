@@ -5,6 +5,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 	"unicode"
@@ -74,6 +75,28 @@ func Quote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
+// Command returns words as one shell command.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// WithoutColour drops the escape sequences that colour a program's output.
+func WithoutColour(s string) string {
+	parts := strings.Split(s, "\x1b[")
+	for i := 1; i < len(parts); i++ {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(parts[i], "0123456789;:"), "m"); ok {
+			parts[i] = rest
+		} else {
+			parts[i] = "\x1b[" + parts[i]
+		}
+	}
+	return strings.Join(parts, "")
+}
+
 // Clip cuts s to at most limit runes, ending in an ellipsis if it was longer.
 func Clip(s string, limit int) string {
 	count, last := 0, 0
@@ -110,4 +133,14 @@ func Count(n int, noun string) string {
 // TrimBOM drops the mark that some editors put before UTF-8 text.
 func TrimBOM(data []byte) []byte {
 	return bytes.TrimPrefix(data, []byte("\ufeff"))
+}
+
+// WithoutPassword returns s, or if it is a web address, s less its credentials.
+func WithoutPassword(s string) string {
+	address, err := url.Parse(s)
+	if err != nil || address.User == nil || !strings.HasPrefix(address.Scheme, "http") {
+		return s
+	}
+	address.User = nil
+	return address.String()
 }

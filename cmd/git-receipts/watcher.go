@@ -1,0 +1,188 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"git-receipts/internal/checks"
+	"git-receipts/internal/git"
+	"git-receipts/internal/text"
+	"git-receipts/notes"
+)
+
+// runWatcher shows checks as they run. On a terminal, the last line counts the
+// time of those that are running.
+type runWatcher struct {
+	out, errs *printer
+	holdBack  bool // keep each check's output until it ends
+
+	mu      sync.Mutex
+	running []*running
+	ticker  *time.Timer
+	midLine bool // the output so far does not end a line
+	drawn   bool // the last line is the clock's
+}
+
+type running struct {
+	*checks.Run
+	start time.Time
+	held  *os.File
+}
+
+func newRunWatcher(out, errs *printer, parallel bool) *runWatcher {
+	return &runWatcher{out: out, errs: errs, holdBack: parallel}
+}
+
+func runLabel(run *checks.Run) string {
+	if run.Commit != "" {
+		return run.Check.Label() + " at " + git.Short(run.Commit)
+	}
+	return run.Check.Label()
+}
+
+func (w *runWatcher) Started(run *checks.Run) io.Writer {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	r := &running{Run: run, start: time.Now()}
+	w.running = append(w.running, r)
+	line := fmt.Sprintf("running %s: %s", runLabel(run), text.Line(run.Check.Run))
+	if run.Why != "" {
+		line += w.out.Dim("\n  " + run.Why)
+	}
+	w.say(line)
+	if w.out.Terminal && w.ticker == nil {
+		w.ticker = time.AfterFunc(tick, w.tick)
+	}
+	if w.holdBack {
+		var err error
+		if r.held, err = os.CreateTemp("", "git-receipts-output-"); err == nil {
+			_ = os.Remove(r.held.Name()) // it lasts while it is open
+			return r.held
+		}
+	}
+	return w
+}
+
+// Write shows a check's output.
+func (w *runWatcher) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.show(data)
+}
+
+func (w *runWatcher) show(data []byte) (int, error) {
+	if len(data) > 0 {
+		w.erase()
+		w.midLine = data[len(data)-1] != '\n'
+	}
+	return w.out.Write(data)
+}
+
+// say writes a line of our own.
+func (w *runWatcher) say(line string) {
+	w.endLine()
+	w.out.Printf("%s\n", line)
+}
+
+func (w *runWatcher) endLine() {
+	if w.erase(); w.midLine {
+		_, _ = w.show([]byte("\n"))
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
+
+func (w *runWatcher) Finished(run *checks.Run) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if at := slices.IndexFunc(w.running, func(r *running) bool { return r.Run == run }); at >= 0 {
+		if held := w.running[at].held; held != nil {
+			_, _ = held.Seek(0, io.SeekStart)
+			_, _ = io.Copy(writerFunc(w.show), held)
+			_ = held.Close()
+		}
+		w.running = slices.Delete(w.running, at, at+1)
+	}
+	if w.endLine(); run.Receipt == nil {
+		return // an error follows
+	}
+	mark := w.out.Mark(checks.State(run.Receipt.Outcome))
+	w.say(fmt.Sprintf("%s %s: %s", mark, runLabel(run), describeRun(run)))
+	if run.Receipt.Outcome == notes.Changed {
+		w.errs.Hint("run it again on files that hold still; if the check itself writes them, list them in .gitignore, or under its rewrites")
+	}
+}
+
+// describeRun is a finished run in words.
+func describeRun(run *checks.Run) string {
+	r := run.Receipt
+	if run.Reused {
+		return "reused the pass from " + origin(r)
+	}
+	words := string(r.Outcome) + " in " + text.Duration(r.Duration())
+	if !r.Outcome.Decisive() {
+		words = "no result (" + string(r.Outcome) + ") after " + text.Duration(r.Duration())
+	}
+	if run.Detail != "" {
+		words += "; " + run.Detail
+	}
+	if run.Spooled {
+		return words + " (receipt " + r.Short() + "; .git is read-only here, so the next hook will file it)"
+	}
+	return words + " (receipt " + r.Short() + ")"
+}
+
+func (w *runWatcher) Warn(problem error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.endLine()
+	w.errs.Warn(problem)
+}
+
+const tick = 250 * time.Millisecond
+
+func (w *runWatcher) tick() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.running) == 0 {
+		w.ticker = nil
+		return
+	}
+	w.ticker.Reset(tick)
+	var clocks []string
+	for _, r := range w.running {
+		if r.Ended.Load() { // it may be asking for a passphrase
+			continue
+		}
+		clock := r.Check.Name + " " + text.Duration(time.Since(r.start).Round(100*time.Millisecond))
+		if r.Last > 0 {
+			clock += " (last time " + text.Duration(r.Last) + ")"
+		}
+		clocks = append(clocks, clock)
+	}
+	if w.midLine || len(clocks) < len(w.running) {
+		return
+	}
+	width, _, err := term.GetSize(int(os.Stderr.Fd())) //nolint:gosec // descriptors are small
+	if err != nil || width < 2 {
+		width = 80
+	}
+	w.out.Printf("\r%s\x1b[K\r", w.out.Dim(text.Clip(strings.Join(clocks, ", "), width-1)))
+	w.drawn = true
+}
+
+func (w *runWatcher) erase() {
+	if w.drawn {
+		w.out.Printf("\r\x1b[K")
+		w.drawn = false
+	}
+}
