@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -139,13 +140,13 @@ func (w *walker) script(text string, s *state, f frame) flow {
 
 // statements parses text up to its first error, which is as far as a shell would run it.
 func statements(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
-	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(source(text)) {
-		if err != nil {
-			return stmts, err
+	// The parser may yield again after an error, so the loop must run to its end.
+	for stmt, stmtErr := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(source(text)) {
+		if err = cmp.Or(err, stmtErr); err == nil {
+			stmts = append(stmts, stmt)
 		}
-		stmts = append(stmts, stmt)
 	}
-	return stmts, nil
+	return stmts, err
 }
 
 // A shallowReader stops the parser, which recurses without limit, before deep

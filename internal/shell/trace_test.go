@@ -173,6 +173,7 @@ func TestQuotedWordsComeBackExactly(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
+		"0&0\xee",
 		`cd a && A=1 env -C b git -c k=v push --force-w=x origin "$(echo x)" 2>&1 | tee o`,
 		"f() { shift; local a=(1 \"$@\"); cat <<E >s\n${a[1]:-x}\nE\n}; f {a,b}; sh s",
 		`find . \( -name 'x*' -o ! -type d \) -exec sh -c 'gh pr new -H$1' _ {} + | xargs -I{} rm {}`,
