@@ -21,6 +21,7 @@ type Parcel struct {
 	Commit  string // "" if the remote lacks nothing
 	Records []*Receipt
 	base    string
+	debts   []string // the files of owed keys that it covers
 }
 
 // Refspec sends the parcel, without force.
@@ -28,18 +29,19 @@ func (p Parcel) Refspec() string { return p.Commit + ":" + Ref }
 
 // Pack makes the parcel for a remote as it was when last asked, offline. It
 // holds the passes, failures and revocations that the remote lacks, under the
-// given keys and under keys that the remote has.
+// given keys, under keys that it has, and under keys that failed to reach it.
 func (s *Store) Pack(remote Remote, keys []string) (Parcel, error) {
 	ours, errOurs := s.View()
 	theirs, errTheirs := s.viewRef(remote.tracking())
 	if err := cmp.Or(errOurs, errTheirs); err != nil {
 		return Parcel{}, err
 	}
-	records, err := outgoing(ours, theirs, keys)
+	owed, debts := s.owed(remote)
+	records, err := outgoing(ours, theirs, slices.Concat(keys, owed))
 	if err != nil || len(records) == 0 {
 		return Parcel{}, err
 	}
-	parcel := Parcel{Records: records, base: theirs.commit}
+	parcel := Parcel{Records: records, base: theirs.commit, debts: debts}
 	root, err := theirs.layout.file(theirs.root, records)
 	if err == nil {
 		parcel.Commit, err = s.commit(theirs.layout, root, "Publish "+text.Count(len(records), "receipt"), theirs.commit)
@@ -77,11 +79,14 @@ func outgoing(ours, theirs *View, keys []string) ([]*Receipt, error) {
 }
 
 // Delivered records that the remote has accepted the parcel.
-func (s *Store) Delivered(remote Remote, parcel Parcel) error { return s.track(remote, parcel.Commit) }
+func (s *Store) Delivered(remote Remote, parcel Parcel) error {
+	settle(parcel.debts)
+	return s.track(remote, parcel.Commit)
+}
 
 // Publish sends what Pack chooses, and returns how many records that was. It
 // opens no connection if there are none, never forces, and after a lost race
-// fetches, merges and tries again.
+// fetches, merges and tries again. What it cannot send goes with the next call.
 func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int, error) {
 	for attempt, stuck := 1, 0; ; attempt++ {
 		parcel, err := s.Pack(remote, keys)
@@ -93,27 +98,28 @@ func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int,
 		if err == nil {
 			return len(parcel.Records), s.Delivered(remote, parcel)
 		}
-		unsent := parcel.unsent(remote, err)
-		if len(git.ParsePush(out)) == 0 || attempt == maxAttempts { // it never got as far as an answer
-			return 0, unsent
-		}
-		if attempt > 1 {
-			time.Sleep(rand.N(time.Duration(min(attempt, 10)) * 40 * time.Millisecond)) //nolint:gosec // jitter
-		}
-		// The words of a rejection do not tell a race from a refusal; whether the ref moved does.
-		theirs, errPull := s.Fetch(ctx, remote)
-		if errPull == nil && remote.Name != "" {
-			errPull = s.Merge(theirs)
-		}
-		if errPull != nil {
-			return 0, cmp.Or(ctx.Err(), unsent)
-		}
-		if theirs.commit == parcel.base {
-			if stuck++; stuck == 3 || !mentions(err, "cannot lock ref") {
-				return 0, unsent
+		// The words of a rejection do not tell a race from a refusal; whether the ref has moved does.
+		if answered := len(git.ParsePush(out)) > 0; answered && attempt < maxAttempts {
+			time.Sleep(rand.N(time.Duration(min(attempt-1, 10))*40*time.Millisecond + 1)) //nolint:gosec // jitter
+			if now, errAsk := s.catchUp(ctx, remote); errAsk == nil && now != parcel.base {
+				continue
+			} else if stuck++; errAsk == nil && stuck < 4 && mentions(err, "cannot lock ref") {
+				continue // the winner had yet to finish
 			}
 		}
+		return 0, errors.Join(parcel.unsent(remote, err), s.owe(remote, parcel))
 	}
+}
+
+// catchUp returns the commit that the remote's notes are at now.
+func (s *Store) catchUp(ctx context.Context, remote Remote) (string, error) {
+	theirs, err := s.Fetch(ctx, remote)
+	if err != nil {
+		return "", err
+	} else if remote.Name != "" {
+		err = s.Merge(theirs)
+	}
+	return theirs.commit, err
 }
 
 func (p Parcel) unsent(remote Remote, cause error) error {

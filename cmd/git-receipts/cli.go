@@ -15,7 +15,7 @@ type cli struct {
 	Check checkCmd `cmd:"" group:"Set up" help:"Set, list or remove checks, or turn the gates off in this clone."`
 	Trust trustCmd `cmd:"" group:"Set up" help:"Add your SSH key to the signers file, so that your receipts count in CI."`
 
-	Status statusCmd `cmd:"" group:"Checks" default:"withargs" help:"Show each check on the working content and on HEAD."`
+	Status statusCmd `cmd:"" group:"Checks" default:"1" help:"Show each check on the working content and on HEAD."`
 	Run    runCmd    `cmd:"" group:"Checks" help:"Run the checks that are not yet proven."`
 	Verify verifyCmd `cmd:"" group:"Checks" help:"Say whether commits are verified, without running anything."`
 	Push   pushCmd   `cmd:"" group:"Checks" passthrough:"" help:"Run what the pushed commits lack, then send commits and receipts together."`
@@ -53,7 +53,7 @@ func newParser(grammar any) (*kong.Kong, error) {
 // Reflecting over every command would take as long as most of them do.
 func grammarFor(args []string) any {
 	for field := range reflect.TypeFor[cli]().Fields() {
-		if len(args) > 0 && args[0] == strings.ToLower(field.Name) {
+		if args[0] == strings.ToLower(field.Name) && field.Name != "Complete" { // which completes them all
 			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
 		}
 	}
@@ -61,7 +61,9 @@ func grammarFor(args []string) any {
 }
 
 func (a *app) dispatch(args []string) error {
-	if len(args) > 0 && args[0] == "help" {
+	if len(args) == 0 || args[0] == "--json" {
+		args = append([]string{"status"}, args...)
+	} else if args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
 	parser, err := newParser(grammarFor(args))
