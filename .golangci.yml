@@ -50,24 +50,32 @@ linters:
     depguard:
       # Imports point down. Each layer names the layers above it.
       rules:
+        hooks:
+          files: ["${base-path}/hooks/**", "!$test"]
+          deny:
+            - pkg: git-receipts/internal/doctor
         githooks:
           files: ["${base-path}/githooks/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
         claims:
           files: ["${base-path}/claims/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
         checks:
           files: ["${base-path}/internal/checks/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
             - pkg: git-receipts/claims
         notes:
           files: ["${base-path}/notes/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
             - pkg: git-receipts/claims
@@ -75,6 +83,7 @@ linters:
         tree:
           files: ["${base-path}/tree/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
             - pkg: git-receipts/claims
@@ -83,6 +92,7 @@ linters:
         formats:
           files: ["${base-path}/internal/ledger/**", "${base-path}/internal/transcript/**", "${base-path}/internal/shell/**", "${base-path}/internal/config/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
             - pkg: git-receipts/claims
@@ -92,6 +102,7 @@ linters:
         git:
           files: ["${base-path}/internal/git/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
             - pkg: git-receipts/claims
@@ -105,6 +116,7 @@ linters:
         base:
           files: ["${base-path}/internal/text/**", "${base-path}/internal/files/**", "${base-path}/internal/hint/**", "${base-path}/internal/diag/**", "!$test"]
           deny:
+            - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks
             - pkg: git-receipts/githooks
             - pkg: git-receipts/claims

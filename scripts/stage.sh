@@ -22,4 +22,4 @@ place 755 "$program" bin/git-receipts
 place 644 "$share/git-receipts.1" share/man/man1/git-receipts.1
 place 644 "$share/completion.bash" share/bash-completion/completions/git-receipts
 place 644 "$share/completion.zsh" share/zsh/site-functions/_git-receipts
-place 644 "$share/completion.fish" share/fish/vendor_completions.d/git-receipts.fish
+place 644 "$share/completion.fish" share/fish/vendor_conf.d/git-receipts.fish

@@ -26,8 +26,10 @@ type cli struct {
 	Revoke revokeCmd `cmd:"" group:"Receipts" help:"Withdraw a receipt in every clone."`
 	Clear  clearCmd  `cmd:"" group:"Receipts" help:"Forget this clone's passes and logs."`
 
-	Install installCmd `cmd:"" group:"Hooks" help:"Install the pre-push hook, or the hooks of coding agents."`
-	Hook    hookCmd    `cmd:"" group:"Hooks" help:"What the hooks of git and of agents call."`
+	Install   installCmd   `cmd:"" group:"Hooks" help:"Install the pre-push hook, or the hooks of coding agents."`
+	Uninstall uninstallCmd `cmd:"" group:"Hooks" help:"Remove hooks, and restore what was there before."`
+	Doctor    doctorCmd    `cmd:"" group:"Hooks" help:"Prove that the gate fires, and give a fix for each problem."`
+	Hook      hookCmd      `cmd:"" group:"Hooks" help:"What the hooks of git and of agents call."`
 
 	Claims claimsCmd `cmd:"" group:"Agents" help:"Check what an agent says it did."`
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"git-receipts/hooks/setup"
 	"git-receipts/internal/text"
 )
 
@@ -43,9 +44,13 @@ type completeCmd struct {
 	Words []string `arg:""`
 }
 
-func (c *completeCmd) Run(app *app, command *kong.Context) error {
+func (c *completeCmd) Run(app *app) error {
+	parser, err := newParser(&cli{})
+	if err != nil {
+		return err
+	}
 	last := len(c.Words) - 1
-	at := cursor{node: command.Model.Node}
+	at := cursor{node: parser.Model.Node}
 	for _, word := range c.Words[:last] {
 		at.advance(word)
 	}
@@ -139,14 +144,35 @@ func knownValues(app *app, command string, value *kong.Value) []string {
 	switch name := value.Name; {
 	case value.Enum != "":
 		return value.EnumSlice()
-	case name == "rev", name == "policy":
+	case name == "rev", name == "id-or-rev", name == "policy":
 		return revisions(app)
+	case name == "target":
+		return hookTargets()
+	case name == "name" && command == "hook":
+		return append([]string{"pre-push", "pre-receive"}, setup.Agents()...)
+	case name == "name":
+		return checkNames(app)
 	case name == "remote", name == "fetch":
 		return gitWords(app, "remote")
 	case command == "push":
 		return append(gitWords(app, "remote"), revisions(app)...)
 	}
 	return nil
+}
+
+func checkNames(app *app) (names []string) {
+	project, err := app.Project()
+	if err != nil {
+		return nil
+	}
+	file, err := project.Config()
+	if err != nil {
+		return nil
+	}
+	for _, check := range file.Checks {
+		names = append(names, check.Name)
+	}
+	return names
 }
 
 func revisions(app *app) []string {

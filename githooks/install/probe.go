@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -38,12 +39,8 @@ func Probe(ctx context.Context, repo *git.Repo) (Proof, error) {
 	}
 	defer os.RemoveAll(scratch)
 	record := filepath.Join(scratch, "record")
-	object := repo.Head().ID
-	if object == "" { // git knows the empty tree without storing it
-		if object, err = repo.Run("hash-object", "-t", "tree", os.DevNull); err != nil {
-			return Proof{}, err
-		}
-	}
+	// Before the first commit there is the empty tree, which git knows without storing it.
+	object := cmp.Or(repo.Head().ID, repo.Format.Hash(git.Object{Kind: git.KindTree}))
 
 	pushing, stop := context.WithTimeout(ctx, probePatience)
 	defer stop()
