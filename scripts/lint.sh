@@ -26,12 +26,21 @@ lint_shell() {
 	each '*.bash' shellcheck --shell=bash
 }
 
-# actionlint reads action.yml through a workflow that uses it.
-lint_actions() {
+# actionlint reads action.yml only through workflows that use it from their own
+# repository, so the recipes are checked in a scratch one.
+lint_actions() (
 	need shellcheck:shellcheck
 	bin=$(scripts/tools.sh actionlint)
-	each 'docs/recipes/github-*.yml' "$bin/actionlint"
-}
+	scratch=$(mktemp -d)
+	trap 'rm -rf "$scratch"' EXIT
+	mkdir -p "$scratch/.git" "$scratch/.github/workflows"
+	cp action.yml "$scratch"
+	for recipe in docs/recipes/github-*.yml; do
+		sed 's|OWNER/git-receipts@main|./|' "$recipe" >"$scratch/.github/workflows/${recipe##*/}"
+	done
+	cd "$scratch"
+	"$bin/actionlint"
+)
 
 lint_python() {
 	need node:nodejs mypy:mypy
