@@ -23,6 +23,8 @@ func (w *walker) output(c Command) string {
 		return c.Dir + "\n"
 	case "cat":
 		return cat(c)
+	case "ls":
+		return ls(c)
 	case "tee":
 		return c.Input()
 	case "mktemp":
@@ -91,6 +93,20 @@ func padded(format string) bool {
 		}
 	}
 	return false
+}
+
+// ls knows the listing of named files, but leaves directories unread.
+func ls(c Command) string {
+	opts := ParseOptions(c.Args[1:], "")
+	if len(opts.Operands) == 0 || len(opts.Operands) > maxUnrolled || opts.Has("-l") {
+		return Unknown
+	}
+	for i, name := range opts.Operands {
+		if info, err := os.Stat(c.Path(name)); err != nil || info.IsDir() && !opts.Has("-d") {
+			opts.Operands[i] = Unknown
+		}
+	}
+	return strings.Join(opts.Operands, "\n") + "\n"
 }
 
 func cat(c Command) string {
