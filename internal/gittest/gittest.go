@@ -35,7 +35,7 @@ func Main(m *testing.M) { os.Exit(Run(m)) }
 func Run(m *testing.M) int {
 	home, err := os.MkdirTemp("", "receipts-test-")
 	if err == nil {
-		err = isolate(home)
+		err = Isolate(home)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -48,7 +48,8 @@ func Run(m *testing.M) int {
 	return m.Run()
 }
 
-func isolate(home string) error {
+// Isolate makes home this process's HOME, with GlobalConfig in it.
+func Isolate(home string) error {
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
 		for _, prefix := range []string{"GIT_", "XDG_", "RECEIPTS_", "GPTME_", "CC_MODEL", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "CURSOR_", "OPENCODE", "GITHUB_", "SSH_AUTH_SOCK"} {
