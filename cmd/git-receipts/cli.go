@@ -32,6 +32,7 @@ type cli struct {
 	Hook      hookCmd      `cmd:"" group:"Hooks" help:"What the hooks of git and of agents call."`
 
 	Claims claimsCmd `cmd:"" group:"Agents" help:"Check what an agent says it did."`
+	Ledger ledgerCmd `cmd:"" group:"Agents" help:"Read and verify the record of agents' tool calls."`
 
 	Tree       treeCmd       `cmd:"" group:"Other" help:"Print the tree ID of the working content."`
 	Version    versionCmd    `cmd:"" group:"Other" help:"Print the version, and that of the linked libgit2."`

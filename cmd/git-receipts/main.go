@@ -28,6 +28,9 @@ var errNo = errors.New("no")
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	if agentHook(args) {
+		return exitYes
+	}
 	app := newApp()
 	defer app.close()
 	err := app.dispatch(args)

@@ -1,0 +1,192 @@
+package hooks
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"git-receipts/internal/ledger"
+	"git-receipts/internal/transcript"
+)
+
+// moment is the point in a session that an event reports.
+type moment int
+
+const (
+	other moment = iota
+	sessionStart
+	beforeTool
+	afterTool
+	said // a message, from an agent whose stop does not carry the last one
+	stop
+)
+
+// event is what any agent's payload comes down to.
+type event struct {
+	moment  moment
+	agent   string
+	session string
+	turn    string // changes with each prompt, for agents that say so
+	model   string
+	cwd     string
+	via     string // the hook entry that reported it
+	remote  bool   // the agent's tools work on another machine
+
+	tool   tool
+	result result
+
+	message    string
+	transcript string
+	mayBlock   bool // the agent can be sent back, and has not been in this turn
+}
+
+// tool is a tool call.
+type tool struct {
+	name       string
+	id         string // the agent's ID for the call, if it has one
+	stamp      string // otherwise, what tells it from an identical call
+	kind       ledger.Kind
+	command    string   // of a shell call
+	workdir    string   // as the call gives it
+	background bool     // its result will not be the command's
+	paths      []string // that an edit writes or deletes
+	target     string   // for the ledger
+	workspace  *string  // for the ledger, if not the call's directory
+}
+
+// result is how a tool call ended.
+type result struct {
+	exit   *int // nil unless proven
+	failed bool
+	output string
+}
+
+// exited is the result of a command whose exit code may be proven.
+func exited(code int, proven bool, output string) result {
+	if !proven {
+		return result{output: output}
+	}
+	return result{exit: &code, failed: code != 0, output: output}
+}
+
+// exitedWith is exited for an agent that gives the code as a JSON number.
+func exitedWith(code gjson.Result, output string) result {
+	return exited(int(code.Int()), code.Type == gjson.Number && code.Num == float64(code.Int()), output)
+}
+
+// newTool reads a call. The agents' names for tools and arguments differ but do
+// not clash, so one vocabulary serves them all.
+func newTool(name, id string, input gjson.Result) tool {
+	t := tool{name: name, id: id}
+	switch strings.ToLower(name) {
+	case "bash", "shell", "run_shell_command", "terminal", "execute", "exec_command", "monitor":
+		t.kind, t.command = ledger.Shell, first(input, "command", "cmd")
+		t.target = t.command
+		t.workdir = first(input, "workdir", "dir_path", "working_directory", "cwd")
+		t.background = strings.EqualFold(name, "monitor") || input.Get("mode").Str == "async" ||
+			anyTrue(input, "run_in_background", "is_background", "background", "detach")
+	case "write", "edit", "multiedit", "notebookedit", "create", "delete", "strreplace",
+		"write_file", "replace", "patch", "apply_patch", "save", "append", "patch_anchored", "morph":
+		t.kind = ledger.Edit
+		if path := first(input, "file_path", "filePath", "path", "notebook_path"); path != "" {
+			t.paths = []string{path}
+		}
+		t.paths = append(t.paths, transcript.PatchPaths(cmp.Or(input.Str, first(input, "command", "patch", "patchText", "input")))...)
+		t.target = strings.Join(t.paths, "\n")
+	default:
+		t.target = first(input, "file_path", "filePath", "pattern", "path", "dir_path", "url", "query", "command", "description")
+	}
+	return t
+}
+
+// first returns the first of the members that holds text.
+func first(object gjson.Result, names ...string) string {
+	for _, name := range names {
+		if value := object.Get(name).Str; value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+func anyTrue(object gjson.Result, names ...string) bool {
+	for _, name := range names {
+		if object.Get(name).Bool() {
+			return true
+		}
+	}
+	return false
+}
+
+// unwrapped opens an object that an agent has sent as a string of JSON.
+func unwrapped(value gjson.Result) gjson.Result {
+	if strings.HasPrefix(value.Str, "{") {
+		return gjson.Parse(value.Str)
+	}
+	return value
+}
+
+// dir returns the directory that the event's tool call runs in.
+func (e *event) dir() string {
+	dir := e.tool.workdir
+	if home, err := os.UserHomeDir(); err == nil && (dir == "~" || strings.HasPrefix(dir, "~/")) {
+		dir = home + dir[1:]
+	}
+	if filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	dir = filepath.Join(e.cwd, dir)
+	if absolute, err := filepath.Abs(dir); err == nil {
+		return absolute
+	}
+	return dir
+}
+
+// report identifies the tool call before and after it runs. The key covers the
+// command, so one that another hook rewrote in between earns nothing.
+func (e *event) report() ledger.Report {
+	t := e.tool
+	return ledger.Report{Key: digest(e.agent, e.session, t.id, string(t.kind), t.target, t.workdir), Stamp: t.stamp, Via: e.via}
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:10])
+}
+
+// answer is what we have to tell the agent. The zero answer lets it go on. No
+// answer can approve a call, since that would skip the user's own approval.
+type answer struct {
+	refusal string // denies the call, or sends a stopping agent back
+	context string // for the model, at the start of a session
+	notice  string // for the user
+}
+
+// reply is an answer in an agent's dialect, as JSON. A nil reply is silence.
+type reply map[string]any
+
+// with adds a member unless its text is empty.
+func (r reply) with(name, text string) reply {
+	if text == "" {
+		return r
+	}
+	if r == nil {
+		r = reply{}
+	}
+	r[name] = text
+	return r
+}
+
+// plainReply is the dialect that most agents share, and that our plugins read.
+func plainReply(_ *event, a answer) reply {
+	var r reply
+	if a.refusal != "" {
+		r = reply{"decision": "block", "reason": a.refusal}
+	}
+	return r.with("context", a.context).with("systemMessage", a.notice)
+}

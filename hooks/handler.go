@@ -1,0 +1,210 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"git-receipts/claims"
+	"git-receipts/hooks/gate"
+	"git-receipts/hooks/scope"
+	"git-receipts/internal/checks"
+	"git-receipts/internal/git"
+	"git-receipts/internal/ledger"
+	"git-receipts/internal/shell"
+	"git-receipts/internal/text"
+	"git-receipts/notes"
+)
+
+// patience bounds each slow step. An agent that tires of a hook runs the call
+// unjudged, and the least patient waits 30 seconds.
+const patience = 20 * time.Second
+
+// handler answers one event, whichever agent it came from.
+type handler struct {
+	*event
+	warn func(error) // takes nil too
+}
+
+func (h handler) handle() answer {
+	switch h.moment {
+	case sessionStart:
+		return h.once(h.briefing())
+	case beforeTool:
+		return h.beforeTool()
+	case afterTool:
+		h.afterTool()
+	case said:
+		h.warn(h.keepMessage())
+	case stop:
+		return h.once(h.checkClaims())
+	}
+	return answer{}
+}
+
+// try runs a step that the agent can do without.
+func (h handler) try(what string, step func() error) {
+	if _, err := guarded(patience, func() (struct{}, error) { return struct{}{}, step() }); err != nil {
+		h.warn(fmt.Errorf("%s: %w", what, err))
+	}
+}
+
+// briefing tells a new session which checks are required.
+func (h handler) briefing() answer {
+	forgetOldSessions()
+	required, err := guarded(patience, func() (required []string, err error) {
+		project, err := checks.Open(h.dir())
+		if err != nil {
+			return nil, err
+		}
+		defer project.Close()
+		config, err := project.Config()
+		if err != nil {
+			return nil, err
+		}
+		for _, check := range config.Checks {
+			required = append(required, fmt.Sprintf("%s (`%s`)", check.Name, text.Clip(ledger.Mask(check.Run), 120)))
+		}
+		return required, nil
+	})
+	switch {
+	case err != nil && !errors.Is(err, git.ErrNoRepo):
+		return answer{notice: prefix + text.Line(err.Error())}
+	case len(required) == 0:
+		return answer{}
+	}
+	return answer{context: prefix + "a push or pull request from this repository needs a pass, on exactly the content being pushed, of " +
+		text.List(required, 10) + ". Run `git receipts run` to earn it and `git receipts status` to see what is missing."}
+}
+
+func (h handler) beforeTool() answer {
+	if h.tool.kind == "" {
+		h.record(answer{})
+		return answer{}
+	}
+	h.fileSpooled()
+	verdict, err := guarded(patience, func() (answer, error) { return h.judge(), nil })
+	if err != nil {
+		h.warn(fmt.Errorf("judge the call: %w", err))
+		verdict = unjudged(h.tool.command, err)
+	}
+	h.record(verdict)
+	if verdict.refusal == "" && h.tool.kind == ledger.Shell && !h.tool.background && !h.remote {
+		h.try("watch the check", h.beginReceipt)
+	}
+	return verdict
+}
+
+// fileSpooled files the receipts that `git receipts run` left from a sandbox.
+func (h handler) fileSpooled() { h.try("file a receipt", checks.FileSpooled) }
+
+// judge puts a call before the publish gate and the scope gate.
+func (h handler) judge() answer {
+	dir := h.dir()
+	for _, path := range h.tool.paths {
+		if denial := gate.Edit(path, dir); denial != nil && !h.remote {
+			return answer{refusal: denial.String()}
+		}
+	}
+	if h.tool.kind != ledger.Shell {
+		return answer{}
+	}
+	commands, denial := gate.Shell(h.tool.command, dir)
+	var refusals []string
+	var a answer
+	if violation := scope.Check(commands); violation != nil && violation.Block {
+		refusals = append(refusals, violation.String())
+	} else if violation != nil {
+		a.notice = violation.String()
+	}
+	if denial != nil && !h.remote {
+		refusals = append(refusals, denial.String())
+	}
+	a.refusal = strings.Join(refusals, "\n")
+	return a
+}
+
+// unjudged is the answer when a call could not be judged: text that may publish
+// is denied, and everything else runs.
+func unjudged(command string, cause error) answer {
+	words := strings.FieldsFunc(command, func(r rune) bool { return r < 'a' || r > 'z' })
+	has := func(word string) bool { return slices.Contains(words, word) }
+	if has("git") && has("push") || has("gh") && has("pr") {
+		return answer{refusal: fmt.Sprintf("%sthis command may publish, and could not be judged (%v). Run `git receipts push` on its own.", prefix, cause)}
+	}
+	return answer{}
+}
+
+// record writes the call's ledger line, with the answer that it gets.
+func (h handler) record(a answer) {
+	call := ledger.Call{
+		Report: h.report(), Session: h.session, Model: h.model, Agent: h.agent,
+		Type: h.tool.name, Kind: h.tool.kind, Target: h.tool.target, Workspace: *cmp.Or(h.tool.workspace, new(h.dir())),
+		Reason: strings.TrimPrefix(cmp.Or(a.refusal, a.notice), prefix),
+	}
+	switch {
+	case a.refusal != "":
+		call.Decision = ledger.Denied
+	case a.notice != "":
+		call.Decision = ledger.Warned
+	}
+	if _, err := ledger.Default().Append(call); err != nil {
+		h.warn(fmt.Errorf("the call is not in the ledger: %w", err))
+	}
+}
+
+// beginReceipt notes the content, if the call is exactly one of the checks.
+func (h handler) beginReceipt() error {
+	command, dir, ok := shell.Lone(h.tool.command, h.dir())
+	if !ok {
+		return nil
+	}
+	return checks.Begin(checks.Call{
+		Key: h.report().Key, Command: command, Dir: dir,
+		Who: notes.Who{Agent: h.agent, Session: h.session, Model: h.model},
+	})
+}
+
+func (h handler) afterTool() {
+	report, r := h.report(), h.result
+	if h.tool.background {
+		r = result{}
+	}
+	if _, err := ledger.Default().Finish(ledger.Outcome{Report: report, Session: h.session, Exit: r.exit, Failed: r.failed}); err != nil {
+		h.warn(fmt.Errorf("the outcome is not in the ledger: %w", err))
+	}
+	if h.tool.kind != ledger.Shell {
+		return
+	}
+	if h.remote {
+		r.exit = nil
+	}
+	h.try("record the check", func() error { return checks.End(report.Key, r.exit, r.output) })
+	h.fileSpooled()
+}
+
+// checkClaims holds the agent's last message against the world.
+func (h handler) checkClaims() answer {
+	message := cmp.Or(h.message, h.takeMessage())
+	if h.remote || message == "" && h.transcript == "" {
+		return answer{}
+	}
+	h.fileSpooled()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	outcome, err := guarded(patience+5*time.Second, func() (claims.Outcome, error) {
+		return claims.AtStop(ctx, claims.Stop{
+			Message: message, Transcript: h.transcript, Dir: h.dir(), Agent: h.agent, Session: h.session, Blocked: !h.mayBlock,
+		}), nil
+	})
+	h.warn(err)
+	a := answer{notice: outcome.Summary}
+	if outcome.Block {
+		a.refusal = outcome.Reason
+	}
+	return a
+}

@@ -1,0 +1,203 @@
+// Package hooks answers coding agents' hook events. A file for each agent turns
+// its payloads into one kind of event and our answer into its dialect, and one
+// handler serves them all.
+package hooks
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"git-receipts/internal/diag"
+	"git-receipts/internal/files"
+	"git-receipts/internal/ledger"
+	"git-receipts/internal/text"
+)
+
+// adapter speaks one agent's protocol.
+type adapter struct {
+	parse func(payload gjson.Result) event
+	reply func(*event, answer) reply
+	// idle is printed in place of silence.
+	idle string
+}
+
+func adapterFor(agent string) (adapter, bool) {
+	switch agent {
+	case "claude":
+		return adapter{parse: parseClaude, reply: claudeReply}, true
+	case "codex":
+		return adapter{parse: parseCodex, reply: claudeReply}, true
+	case "gemini":
+		return adapter{parse: parseGemini, reply: geminiReply}, true
+	case "copilot":
+		return adapter{parse: parseCopilot, reply: copilotReply}, true
+	case "cursor":
+		return adapter{parse: parseCursor, reply: cursorReply, idle: "{}\n"}, true
+	case "opencode":
+		return adapter{parse: parseOpenCode, reply: plainReply}, true
+	case "hermes":
+		return adapter{parse: parseHermes, reply: plainReply}, true
+	case "gptme":
+		return adapter{parse: parseGptme, reply: plainReply}, true
+	}
+	return adapter{}, false
+}
+
+// Known reports whether Run can serve the agent.
+func Known(agent string) bool {
+	_, ok := adapterFor(agent)
+	return ok
+}
+
+// Entry is the line in an agent's settings that called us.
+type Entry struct {
+	Agent string
+	User  bool // it is in the user's settings, and the project's may fire too
+}
+
+// Run reads one payload and writes the answer, if there is one. It always
+// returns, and well before an agent stops waiting. What goes wrong is a warning
+// on stderr and never an obstacle to the agent, except that a command that
+// looks like publishing is denied if it cannot be judged.
+func Run(entry Entry, stdin io.Reader, stdout, stderr io.Writer) {
+	warn := func(err error) {
+		if err != nil {
+			fmt.Fprintln(stderr, prefix+text.Line(err.Error()))
+		}
+	}
+	a, ok := adapterFor(entry.Agent)
+	if !ok {
+		warn(fmt.Errorf("no agent is called %q", entry.Agent))
+		return
+	}
+	output, err := guarded(0, func() (string, error) { return serve(entry, stdin, warn) })
+	warn(err)
+	if output = cmp.Or(output, a.idle); output != "" {
+		fmt.Fprint(stdout, output)
+	}
+}
+
+// prefix starts all that we say to an agent or its user.
+const prefix = "git-receipts: "
+
+func serve(entry Entry, stdin io.Reader, warn func(error)) (string, error) {
+	data, readErr := readPayload(stdin)
+	payload := gjson.ParseBytes(data)
+	agent := sender(entry.Agent, payload)
+	a, _ := adapterFor(agent)
+	if readErr != nil && !errors.Is(readErr, files.ErrTooLarge) {
+		return a.idle, readErr
+	}
+	e := a.parse(payload)
+	e.agent = agent
+	if agent != entry.Agent {
+		e.via += " " + entry.Agent
+	}
+	if entry.User {
+		e.via += " user"
+	}
+	e.via = strings.TrimSpace(e.via)
+
+	h := handler{event: &e, warn: warn}
+	var ans answer
+	if readErr == nil {
+		ans = h.handle()
+	} else if e.moment == beforeTool {
+		if e.tool.kind == ledger.Shell {
+			ans = unjudged(string(data), readErr)
+		}
+		h.record(ans)
+	}
+	diag.Log().Debug().Str("agent", agent).Int("moment", int(e.moment)).Str("tool", e.tool.name).Str("refusal", ans.refusal).Msg("hook")
+	r := a.reply(&e, ans)
+	if r == nil {
+		return a.idle, readErr
+	}
+	encoded, err := json.Marshal(r)
+	return string(encoded) + "\n", errors.Join(readErr, err)
+}
+
+// sender names the agent that wrote a payload. Copilot and Cursor also run the
+// entries in Claude Code's settings.
+func sender(entry string, payload gjson.Result) string {
+	switch {
+	case entry != "claude":
+		return entry
+	case isCursor(payload):
+		return "cursor"
+	case isCopilot(payload):
+		return "copilot"
+	}
+	return entry
+}
+
+const (
+	maxPayload = 32 << 20
+	// readPatience bounds the wait for a payload that never ends.
+	readPatience = 5 * time.Second
+)
+
+// readPayload reads one JSON value, without waiting for the input to close. Of
+// one that is too large it returns the start, with files.ErrTooLarge.
+func readPayload(stdin io.Reader) ([]byte, error) {
+	data, err := guarded(readPatience, func() ([]byte, error) {
+		in := bufio.NewReader(stdin)
+		if r, _, err := in.ReadRune(); err == nil && r != '\ufeff' {
+			_ = in.UnreadRune() // cannot fail after a read
+		}
+		limited := &io.LimitedReader{R: in, N: maxPayload}
+		decoder := json.NewDecoder(limited)
+		var payload json.RawMessage
+		err := decoder.Decode(&payload)
+		if err == nil {
+			return payload, nil
+		}
+		// Some agents take a pipe that closes early for a failed hook.
+		_, _ = io.CopyN(io.Discard, in, 8*maxPayload)
+		if limited.N > 0 {
+			return nil, fmt.Errorf("not JSON: %w", err)
+		}
+		start, _ := io.ReadAll(io.LimitReader(decoder.Buffered(), 1<<20)) // reads from memory
+		return start, files.TooLarge(maxPayload)
+	})
+	if err != nil {
+		err = fmt.Errorf("the hook's payload is %w", err)
+	}
+	return data, err
+}
+
+// guarded calls f and turns a panic into an error. Given a limit, it also gives
+// up after that long, leaving f to end with the process.
+func guarded[T any](limit time.Duration, f func() (T, error)) (value T, err error) {
+	if limit == 0 {
+		defer func() {
+			if p := recover(); p != nil {
+				err = fmt.Errorf("internal error: %v", p)
+			}
+		}()
+		return f()
+	}
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := guarded(0, f)
+		done <- outcome{value, err}
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-time.After(limit):
+		return value, fmt.Errorf("unfinished after %v", limit)
+	}
+}

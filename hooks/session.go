@@ -1,0 +1,70 @@
+package hooks
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"git-receipts/internal/files"
+)
+
+// sessionDir holds what one hook leaves for another of the same session.
+func sessionDir() string { return filepath.Join(files.DataDir(), "sessions") }
+
+func (h handler) sessionFile(kind string, about ...string) string {
+	return filepath.Join(sessionDir(), kind+"-"+digest(append(about, h.agent, h.session)...))
+}
+
+// echoWindow is the longest gap between two entries' reports of one event.
+const echoWindow = 30 * time.Second
+
+// once returns the answer, unless another entry has just given it for the same
+// event. If that cannot be told, the answer stands.
+func (h handler) once(a answer) answer {
+	if a == (answer{}) || os.MkdirAll(sessionDir(), 0o700) != nil {
+		return a
+	}
+	mark := h.sessionFile("answered", h.turn, h.cwd, h.message, a.refusal, a.context, a.notice)
+	f, err := os.OpenFile(mark, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		f.Close()
+	}
+	if !errors.Is(err, fs.ErrExist) {
+		return a
+	}
+	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()).Abs() < echoWindow {
+		return answer{}
+	}
+	h.warn(os.Chtimes(mark, time.Now(), time.Now()))
+	return a
+}
+
+// keepMessage saves the agent's latest message for its stop.
+func (h handler) keepMessage() error {
+	if err := os.MkdirAll(sessionDir(), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(h.sessionFile("message"), []byte(h.message), 0o600)
+}
+
+// takeMessage returns the saved message, if any, and forgets it.
+func (h handler) takeMessage() string {
+	path := h.sessionFile("message")
+	message, err := files.Read(path, maxPayload)
+	if err != nil || os.Remove(path) != nil {
+		return ""
+	}
+	return string(message)
+}
+
+// forgetOldSessions removes the files that no hook will come back for.
+func forgetOldSessions() {
+	entries, _ := os.ReadDir(sessionDir()) // there need not be any
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.Remove(filepath.Join(sessionDir(), entry.Name())) // another hook may have been quicker
+		}
+	}
+}
