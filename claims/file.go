@@ -16,10 +16,33 @@ import (
 	"git-receipts/internal/text"
 )
 
-// verifyFile looks for a file where the session wrote one of that name, then in
-// the agent's directory, then in the other places that it worked in.
+// verifyFile accepts a file under any spelling of its path. Failing that, the
+// first spelling that can be checked decides.
 func (w *world) verifyFile(ctx context.Context, claim extract.Claim) finding {
+	var findings []finding
+	for _, path := range spellings(claim) {
+		f := w.findFile(ctx, path, claim)
+		if f.verdict == Verified {
+			return f
+		}
+		findings = append(findings, f)
+	}
+	return findings[max(0, slices.IndexFunc(findings, func(f finding) bool { return !f.skipped }))]
+}
+
+// spellings returns a claim's path under the folder of its lead-in line, if it
+// has one, and as it is written.
+func spellings(claim extract.Claim) []string {
 	path := expandHome(claim.Target)
+	if claim.Folder == "" || filepath.IsAbs(path) {
+		return []string{path}
+	}
+	return []string{filepath.Join(expandHome(claim.Folder), path), path}
+}
+
+// findFile looks where the session wrote a file of that name, then in the
+// agent's directory, then in the other places that it worked in.
+func (w *world) findFile(ctx context.Context, path string, claim extract.Claim) finding {
 	if strings.ContainsAny(path, "*<>$") || strings.Contains(path, "{") && strings.Contains(path, ",") || strings.Contains(path, ".../") {
 		return skip("the path is a pattern")
 	}

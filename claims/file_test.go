@@ -54,6 +54,12 @@ func TestFile(t *testing.T) {
 			s.pretend("cat > /elsewhere/docs/API.md", "", 0)
 			s.expect(claim, Unverified, "a command names it")
 		},
+		"under a lead-in's folder": func(s *scene) {
+			s.edit("docs/index.md", "x")
+			s.expect("New files in `docs/`:\n- `API.md`", False, "docs/API.md")
+			s.Write("docs/API.md", "# API")
+			s.expect("New files in `docs/`:\n- `API.md`", Verified)
+		},
 		"meant from a subfolder": func(s *scene) {
 			s.Write("docs/index.md", "x")
 			s.Write("web/docs/API.md", "# API")

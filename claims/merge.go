@@ -117,7 +117,7 @@ func (w *world) branchMerged(ctx context.Context, r *repo, claim extract.Claim) 
 		return here
 	case claim.Source == "" && claim.Hash == "": // the branch was our guess
 		return unverified("no branch is named, and %s", here.evidence)
-	case localOnly:
+	case localOnly, merge.id == "":
 		return here
 	case here.verdict == False && there.verdict == False:
 		return contradicted("%s; %s", here.evidence, there.evidence)

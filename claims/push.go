@@ -53,6 +53,13 @@ func (w *world) pushedRepos(ctx context.Context, claim extract.Claim, pushes map
 
 func (w *world) pushedFrom(ctx context.Context, r *repo, claim extract.Claim, pushes []sent) finding {
 	remoteName, ref := r.destination(ctx, claim)
+	if claim.Partial && ref == "" { // "pushed the tags"
+		i := slices.IndexFunc(pushes, sent.isTag)
+		if i < 0 {
+			return unverified("no tag is named, and none is known to have been pushed")
+		}
+		ref = pushes[i].ref
+	}
 	push, ran := pick(pushes, remoteName, ref)
 	if !ran && len(w.opsIn(r, session.Push)) > 0 && ref == "" {
 		return unverified("the session's pushes name no branch to check")

@@ -43,11 +43,11 @@ func (w *world) byLastRun(suite session.Suite) finding {
 	run, ran := w.session.LastRun(suite)
 	switch {
 	case !w.session.Recorded:
-		return skip("no check for the %s is configured, and there is no record of what the agent ran", suite)
+		return skip("no check for %s is configured, and there is no record of what the agent ran", suite.Noun())
 	case !ran && w.session.Gaps:
-		return unverified("no run of the %s was found, but some of the session's commands could not be read", suite)
+		return unverified("no run of %s was found, but some of the session's commands could not be read", suite.Noun())
 	case !ran:
-		return unproven("the session never ran the %s", suite)
+		return unproven("the session never ran %s", suite.Noun())
 	case run.Status == session.Failed:
 		return contradicted("the last run, `%s`, failed: %s", run.Command, run.Detail)
 	case run.Status == session.Unknown:

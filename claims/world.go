@@ -39,7 +39,7 @@ func newWorld(ctx context.Context, req Request, sessionID string, found []extrac
 	from := session.Source{Transcript: req.Transcript, ID: sessionID, Dir: dir}
 	for _, claim := range found[:min(len(found), maxClaims)] {
 		if claim.Kind == extract.File {
-			from.Paths = append(from.Paths, expandHome(claim.Target))
+			from.Paths = append(from.Paths, spellings(claim)...)
 		}
 	}
 	w := &world{message: req.Message, dir: dir, byDir: map[string]*repo{}, byRoot: map[string]*repo{}}

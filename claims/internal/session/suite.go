@@ -21,6 +21,17 @@ const (
 	Typecheck Suite = extract.Typecheck
 )
 
+// Noun words a suite for a sentence: "the linter".
+func (s Suite) Noun() string {
+	switch s {
+	case Lint:
+		return "the linter"
+	case Typecheck:
+		return "the type check"
+	}
+	return "the " + string(s)
+}
+
 // Suites returns the suites that a command runs. A command that only names a
 // test, as cat or grep would, runs none.
 func Suites(c shell.Command) []Suite {
