@@ -100,7 +100,7 @@ func TestPlanMarksForcedAndUnchangedRefs(t *testing.T) {
 		"push origin main +topic":                         "main +topic",
 		"push -f origin main :gone":                       "+main gone",
 		"push --force-with-lease=topic origin main topic": "main +topic",
-		"push --all":                                      "fix/a =main shared topic",
+		"push --all": "fix/a =main shared topic",
 	} {
 		p, err := plan(t, r, line)
 		gittest.Must(t, err)

@@ -1,8 +1,6 @@
 package gate
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,26 +89,4 @@ func movesRefs(c shell.Command) bool {
 	g, _ := asGit(c)
 	opts := shell.ParseOptions(g.Args, "--format --sort")
 	return shell.Listed(movers, g.Sub) && !harmless(g.Sub, opts) && !opts.Has("--show-current")
-}
-
-// answerFind returns the guarded files among those that find would act on. The
-// rest, which could take long to list and do not matter, stay unknown.
-func (s *session) answerFind(c shell.Command) string {
-	if s.asked = true; !s.answering {
-		return ""
-	}
-	find := shell.ParseFind(c.Args[1:])
-	var found []string
-	for _, root := range find.Roots {
-		top := realPath(c.Path(root))
-		for _, guard := range s.guards(top) {
-			for _, path := range guard.members() {
-				rel, _ := filepath.Rel(top, path)
-				if info, err := os.Lstat(path); err == nil && within(top, path) && find.Finds(root, rel, info.IsDir()) {
-					found = append(found, path)
-				}
-			}
-		}
-	}
-	return strings.Join(append(found, shell.Unknown), "\n") + "\n"
 }

@@ -18,11 +18,11 @@ func readCases(t testing.TB, path string) (cases []lineCase) {
 	gittest.Must(t, err)
 	for line := range strings.SplitSeq(strings.TrimSpace(string(data)), "\n") {
 		var c lineCase
-		switch {
-		case line[0] == '|':
+		switch line[0] {
+		case '|':
 			cases[len(cases)-1].Command += "\n" + line[1:]
 			continue
-		case line[0] == '{':
+		case '{':
 			gittest.Must(t, json.Unmarshal([]byte(line), &c))
 		default:
 			c.Expect, c.Command, _ = strings.Cut(line, " ")

@@ -28,7 +28,8 @@ func changes(c shell.Command) []change {
 	if g, ok := c.Git(); ok {
 		return append(all, gitChanges(c, g)...)
 	}
-	return slices.Concat(all, fileChanges(c), written(c, edited(c)...), each(c, change{}, c.Program().Written()))
+	paths, trees := c.Program().Written()
+	return slices.Concat(all, fileChanges(c), written(c, edited(c)...), each(c, change{tree: trees}, paths))
 }
 
 func written(c shell.Command, words ...string) []change { return each(c, change{}, words) }

@@ -106,7 +106,8 @@ func (s *session) judgeNotes(c shell.Command, g shell.Git) *Denial {
 	if opts.Has("-h", "--help", "--dry-run") {
 		return nil
 	}
-	writes, next := false, "run"
+	var writes bool
+	next := "run"
 	switch g.Sub {
 	case "notes":
 		writes = shell.Listed("add append copy edit merge remove prune", opts.Operand(0)) && !opts.Has("-n") &&
@@ -148,8 +149,7 @@ func (s *session) notesRef(c shell.Command, g shell.Git, opts shell.Options) str
 
 // isNotesRef reports whether name, which may be partly unknown, can be our notes ref.
 func isNotesRef(name string) bool {
-	known, _, partly := strings.Cut(name, shell.Unknown)
-	return name == notes.Ref || partly && strings.HasPrefix(notes.Ref, known)
+	return shell.Match(strings.ReplaceAll(name, shell.Unknown, "*"), notes.Ref)
 }
 
 // replacesNotes reports whether a push would put anything but this clone's

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-receipts/githooks/pushplan"
+	"git-receipts/internal/git"
 	"git-receipts/internal/shell"
 )
 
@@ -16,8 +17,9 @@ const movers = "commit merge pull cherry-pick revert am subtree rebase reset che
 // A forecast applies commands to a snapshot of refs and config.
 type forecast struct {
 	*pushplan.Local
+	repo     *git.Repo
 	certain  bool   // the command at hand is sure to have run
-	previous string // what "git checkout -" means, if the line has switched
+	previous string // where HEAD was, once the line has moved it
 }
 
 func (f *forecast) apply(g shell.Git) {
@@ -68,8 +70,10 @@ func (f *forecast) applyRare(sub string, opts shell.Options) {
 		f.set(first, f.object(opts.Operand(1)))
 	case sub == "update-ref", sub == "filter-branch", sub == "filter-repo":
 		f.set(shell.Unknown, shell.Unknown)
-	case sub == "symbolic-ref" && len(opts.Operands) == 2:
+	case sub == "symbolic-ref" && len(opts.Operands) == 2 && first == "HEAD":
 		f.switchTo(opts.Operand(1))
+	case sub == "symbolic-ref" && len(opts.Operands) == 2:
+		f.set(first, shell.Unknown)
 	case sub == "worktree" && opts.Has("-b", "-B"):
 		f.set(heads+opts.Value("-b", "-B"), f.object(opts.Operand(2)))
 	case sub == "bisect", sub == "stash" && first == "branch":
@@ -150,14 +154,26 @@ func (f *forecast) switchTo(ref string) {
 	}
 }
 
+// previousBranch returns the branch that "git checkout -" means, or Unknown.
+func (f *forecast) previousBranch() string {
+	ref := f.previous
+	if ref == "" {
+		ref, _ = f.repo.Run("rev-parse", "--symbolic-full-name", "@{-1}")
+	}
+	if name, ok := strings.CutPrefix(ref, heads); ok {
+		return name
+	}
+	return shell.Unknown
+}
+
 func (f *forecast) checkout(opts shell.Options, namesPaths bool) {
 	target := opts.Operand(0)
-	if target == "-" {
-		target = cmp.Or(strings.TrimPrefix(f.previous, heads), "@{-1}")
+	if target == "-" || target == "@{-1}" {
+		target = f.previousBranch()
 	}
 	tracking := "refs/remotes/" + f.Remote("") + "/" + target
 	switch name := opts.Value("-b", "-B", "-c", "-C", "--create", "--force-create"); {
-	case opts.Has("--orphan"), target == "@{-1}" && name == "":
+	case opts.Has("--orphan"):
 		f.switchTo(shell.Unknown)
 	case name != "":
 		f.create(heads+name, f.object(target), opts.Has("-B", "-C", "--force-create"))

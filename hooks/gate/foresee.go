@@ -25,7 +25,11 @@ func (s *session) foresee(project *checks.Project, c shell.Command, g shell.Git)
 	if s.replayed += 8; s.replayed > maxReplayed {
 		return nil, hint.With(shell.ErrTooComplex, "publish in a line of its own: "+blessedPush)
 	}
-	f := forecast{Local: local}
+	f := forecast{Local: local, repo: project.Repo}
+	_, worktree := s.newWorktree(g.Dir)
+	if worktree != "" {
+		local.Head = shell.Unknown
+	}
 	for _, earlier := range s.history {
 		move, ok := asGit(earlier)
 		if !ok || !shell.Listed(movers, move.Sub) {
@@ -33,6 +37,7 @@ func (s *session) foresee(project *checks.Project, c shell.Command, g shell.Git)
 		}
 		s.replayed++
 		f.certain = c.After(earlier)
+		_, where := s.newWorktree(move.Dir)
 		switch other, err := s.project(move); {
 		case !shell.Known(move.Dir):
 			f.certain = false
@@ -41,12 +46,12 @@ func (s *session) foresee(project *checks.Project, c shell.Command, g shell.Git)
 			if edit, _ := parseConfig(move.Args); move.Sub == "config" && edit.shared {
 				f.apply(move)
 			}
-		case other.Repo.GitDir == project.Repo.GitDir:
+		case other.Repo.GitDir == project.Repo.GitDir && where == worktree:
 			f.apply(move)
 		default: // a linked worktree shares the refs but has its own HEAD
-			elsewhere := forecast{Local: &pushplan.Local{}, certain: f.certain}
-			*elsewhere.Local, elsewhere.Head = *local, shell.Unknown
-			elsewhere.apply(move)
+			linked := *local
+			linked.Head = shell.Unknown
+			(&forecast{Local: &linked, repo: other.Repo, certain: f.certain}).apply(move)
 		}
 	}
 	for _, setting := range g.Config {

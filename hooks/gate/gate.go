@@ -27,11 +27,12 @@ func (d *Denial) String() string { return "git-receipts: " + d.Reason + "\nhint:
 func Shell(line, dir string) ([]shell.Command, *Denial) {
 	repos := newRepos(dir)
 	defer repos.close()
-	s := session{repos: repos}
+	s := newSession(repos)
 	commands := s.trace(line)
 	// Answering $(git ...) and find costs time, so it waits until it may matter.
 	if s.asked && (s.vague || repos.opened()) {
-		s = session{repos: repos, answering: true}
+		s = newSession(repos)
+		s.answering = true
 		commands = s.trace(line)
 	}
 	return commands, s.denial
@@ -39,25 +40,27 @@ func Shell(line, dir string) ([]shell.Command, *Denial) {
 
 // Edit judges writing or deleting the file at path, which may be relative to dir.
 func Edit(path, dir string) *Denial {
-	s := session{repos: newRepos(dir)}
+	s := newSession(newRepos(dir))
 	defer s.repos.close()
 	return s.judgeChange(change{path: shell.Join(dir, path)})
 }
 
 // A session follows one line, command by command.
 type session struct {
-	repos    *repos
-	history  []shell.Command
-	denial   *Denial // the first
-	replayed int     // commands that forecasts have gone over
+	repos     *repos
+	history   []shell.Command
+	worktrees []shell.Git // the git worktree add commands among them
+	denial    *Denial     // the first
+	replayed  int         // commands that forecasts have gone over
 
-	homeRoot   string
-	homeGuards []guard
+	folders map[string]folder
 
 	answering bool // questions get answers
 	asked     bool // the line uses the output of a command that we could answer
 	vague     bool // the line changes a file whose name is not known
 }
+
+func newSession(repos *repos) *session { return &session{repos: repos, folders: map[string]folder{}} }
 
 func (s *session) trace(line string) (commands []shell.Command) {
 	defer func() {
@@ -77,10 +80,11 @@ func (s *session) visit(c shell.Command) (reply shell.Reply) {
 		reply = s.visitGit(c, g)
 	} else if gh, ok := c.GH(); ok {
 		reply = s.visitGH(c, gh)
-	} else if c.Name() == "find" {
-		reply.Output = s.answerFind(c)
 	} else {
 		s.deny(s.judgeManager(c))
+	}
+	if lister, ok := listerOf(c); ok {
+		reply.Output = s.answerListing(lister)
 	}
 	for _, change := range changes(c) {
 		s.vague = s.vague || !shell.Known(change.path)

@@ -38,7 +38,7 @@ func TestDenialNamesTheNextCommand(t *testing.T) {
 		"git push":                            "hint: git receipts run test",
 		"git push -u --no-verify origin good": "hint: git receipts push -u origin good",
 		"git -C src push --no-verify":         "hint: git -C " + r.Path("src") + " receipts push",
-		commitAndPush + " origin HEAD":        "then: git receipts push origin HEAD",
+		commitAndPush + " origin HEAD":        "hint: git receipts run",
 		"git receipts clear":                  "ask the user to run: git receipts clear",
 		"git push origin 'a\x1b[2J'":          `unknown revision: a\x1b[2J`,
 	} {
@@ -215,8 +215,9 @@ func FuzzShell(f *testing.F) {
 			f.Error("the repository changed")
 		}
 	})
-	f.Fuzz(func(t *testing.T, line string) {
-		s := session{repos: newRepos(r.Dir), answering: true}
+	f.Fuzz(func(_ *testing.T, line string) {
+		s := newSession(newRepos(r.Dir))
+		s.answering = true
 		defer s.repos.close()
 		_, _ = shell.Trace(line, r.Dir, s.visit) // without the recovery that Shell has
 	})

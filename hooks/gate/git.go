@@ -30,6 +30,10 @@ func (s *session) visitGit(c shell.Command, g shell.Git) shell.Reply {
 		s.deny(s.judgeConfig(c, g))
 	case "notes", "update-ref", "symbolic-ref", "fetch", "pull", "fast-import":
 		s.deny(s.judgeNotes(c, g))
+	case "worktree":
+		if slices.Contains(g.Args, "add") {
+			s.worktrees = append(s.worktrees, g)
+		}
 	case "":
 	default:
 		if !shell.Listed(gitCommands, g.Sub) {

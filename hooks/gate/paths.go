@@ -13,7 +13,7 @@ import (
 func workTree(path string) string {
 	for dir := path; ; dir = filepath.Dir(dir) {
 		if exists(dir + "/.git") {
-			return realPath(dir)
+			return dir
 		}
 		if dir == filepath.Dir(dir) {
 			return ""

@@ -28,7 +28,7 @@ func (s *session) judgePush(c shell.Command, g shell.Git) *Denial {
 		return d
 	}
 	if g.Sub != "push" {
-		return s.judgeUnknown(c, project, "git receipts run")
+		return s.judgeUnknown(c, g, shell.Push{}, project)
 	}
 	if c.Script != "" && c.Conditional && install.Live(project.Repo) {
 		return nil // the script may never get there, and the hook is waiting if it does
@@ -49,7 +49,7 @@ func (s *session) judgePush(c shell.Command, g shell.Git) *Denial {
 		return s.refusalIn(g, err)
 	}
 	if !known {
-		return s.judgeUnknown(c, project, s.retryPush(g, push))
+		return s.judgeUnknown(c, g, push, project)
 	}
 	return nil
 }
@@ -71,14 +71,13 @@ func pushedTips(plan *pushplan.Plan, head string) (tips []githooks.Update, known
 
 // judgeUnknown judges a push whose content cannot be known beforehand. It is
 // left to the pre-push hook if that is live and likely to agree.
-func (s *session) judgeUnknown(c shell.Command, project *checks.Project, next string) *Denial {
+func (s *session) judgeUnknown(c shell.Command, g shell.Git, push shell.Push, project *checks.Project) *Denial {
 	const reason = "what this push would send is not known until the line runs, and "
 	if file, err := project.Config(); err != nil || len(file.Checks) == 0 {
 		return refusal(err)
 	}
-	next = "run what comes before the push by itself, then: " + next
 	if !install.Live(project.Repo) {
-		return &Denial{Reason: reason + "no pre-push hook would check it", Next: next}
+		return &Denial{Reason: reason + "no pre-push hook would check it", Next: "in place of the push, use: " + s.retryPush(g, push)}
 	}
 	if s.ranChecks(project) || c.Script != "" && c.Conditional {
 		return nil
@@ -87,7 +86,7 @@ func (s *session) judgeUnknown(c shell.Command, project *checks.Project, next st
 	if err != nil || verdict.Verified() {
 		return refusal(err)
 	}
-	return &Denial{Reason: reason + "the working content is not verified", Next: next}
+	return &Denial{Reason: reason + "the working content is not verified", Next: s.retry(g, "run")}
 }
 
 // ranChecks reports whether the line has called git receipts run in project.

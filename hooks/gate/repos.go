@@ -101,6 +101,9 @@ func (s *session) project(g shell.Git) (*checks.Project, error) {
 	if g.GitDir != "" {
 		dir = strings.TrimSuffix(g.GitDir, "/.git")
 	}
+	if from, worktree := s.newWorktree(dir); worktree != "" {
+		dir = from
+	}
 	if !shell.Known(dir) {
 		return nil, errUnknownRepo
 	}
@@ -126,10 +129,6 @@ func (s *session) newRepo(dir, existing string) error {
 	for _, c := range slices.Backward(s.history) {
 		g, _ := c.Git()
 		switch {
-		case g.Sub == "worktree":
-			if opts := shell.ParseOptions(g.Args, "-b -B"); opts.Operand(0) == "add" && within(shell.Join(g.Dir, opts.Operand(1)), dir) {
-				return errUnknownRepo
-			}
 		case g.Sub != "init" && g.Sub != "clone", !within(g.NewRepo(), dir), !within(existing, g.NewRepo()):
 		case g.Sub == "init":
 			return git.ErrNoRepo
@@ -141,6 +140,17 @@ func (s *session) newRepo(dir, existing string) error {
 		}
 	}
 	return nil
+}
+
+// newWorktree returns the linked worktree around dir that an earlier command
+// adds, and the directory that it is added from, or "" for both.
+func (s *session) newWorktree(dir string) (from, worktree string) {
+	for _, g := range s.worktrees {
+		if path := shell.Join(g.Dir, shell.ParseOptions(g.Args, "-b -B").Operand(1)); within(path, dir) && !exists(path) {
+			return g.Dir, path
+		}
+	}
+	return "", ""
 }
 
 // gated reports whether g runs where there are checks. An unknown repository

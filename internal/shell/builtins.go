@@ -128,7 +128,8 @@ func (w *walker) declare(cmd *syntax.DeclClause, s *state, f frame) *state {
 			break
 		}
 		e := w.expander(s, f)
-		name, value := "", expand.Variable{}
+		var name string
+		var value expand.Variable
 		switch {
 		case a.Name == nil:
 			word := e.literal(a.Value)

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -62,7 +61,7 @@ func (w *walker) command(cmd syntax.Command, s *state, f frame) flow {
 	case *syntax.ForClause:
 		return w.forClause(cmd, s, f)
 	case *syntax.WhileClause:
-		return w.repeat(cmd.Cond, cmd.Do, s, f)
+		return w.whileClause(cmd, s, f)
 	case *syntax.TestClause:
 		return compare(w.expander(s, f).comparison(cmd), s)
 	case *syntax.DeclClause:
@@ -151,41 +150,4 @@ func (w *walker) caseClause(cmd *syntax.CaseClause, s *state, f frame) flow {
 		after = after.merge(branch(from, s, f, func(s *state, f frame) flow { return w.list(item.Stmts, s, f) }))
 	}
 	return after
-}
-
-// forClause follows the body once for each item, where they are few enough.
-func (w *walker) forClause(cmd *syntax.ForClause, s *state, f frame) flow {
-	loop, ok := cmd.Loop.(*syntax.WordIter)
-	if !ok {
-		w.expander(s, f).substitutions(cmd.Loop)
-		return w.repeat(nil, cmd.Do, s, f)
-	}
-	items := w.expander(s, f).fields(loop.Items)
-	if !loop.InPos.IsValid() {
-		items = []string{Unknown}
-		if len(s.params) > 0 {
-			items = s.params[1:]
-		}
-	}
-	if len(items) > maxUnrolled || cmd.Select || len(items) == 1 && !Known(items[0]) {
-		return w.repeat(nil, cmd.Do, s.set(loop.Name.Value, scalar(Unknown)), f)
-	}
-	f.loop = true
-	var after *state // any round may be the last
-	for _, item := range items {
-		s = cmp.Or(w.list(cmd.Do, s.set(loop.Name.Value, scalar(item)), f).end(), s)
-		after = merge(after, s)
-	}
-	return either(cmp.Or(after, s))
-}
-
-// repeat follows a loop of unknown length twice, so that the second round
-// shows what one round can do to the next.
-func (w *walker) repeat(cond, body []*syntax.Stmt, s *state, f frame) flow {
-	f.loop = true
-	for range 2 {
-		s = cmp.Or(w.list(cond, s, f).end(), s)
-		s = merge(s, w.list(body, s, f.maybe()).end())
-	}
-	return either(s)
 }

@@ -21,7 +21,12 @@ func (w *walker) launcher(c Command, reply Reply, s *state, f frame) (flow, bool
 		found := cmp.Or(reply.Output, Unknown+"\n")
 		f.print(found)
 		return w.each(ParseFind(c.Args[1:]).commands(strings.FieldsFunc(found, isNewline)), s, f), true
-	case name == "git" || name == "gh":
+	case name == "at" || name == "batch":
+		return w.file("/dev/stdin", s.child(nil), f), true
+	case name == "tmux":
+		return w.each(tmux(c.Args[1:]), s, f), true
+	case name == "git" || name == "gh" || strings.HasPrefix(name, "git-"):
+		return flow{}, false
 	case strings.Contains(c.Args[0], "/"):
 		path := c.Path(c.Args[0])
 		if text := c.Read(path); isShellScript(text) {
@@ -31,7 +36,20 @@ func (w *walker) launcher(c Command, reply Reply, s *state, f frame) (flow, bool
 	if spawned := c.Program().commands(); len(spawned) > 0 {
 		return w.each(spawned, s, f), true
 	}
+	if inner := embedded(c); inner != nil {
+		return w.run(inner, nil, s, f), true
+	}
 	return flow{}, false
+}
+
+// tmux returns the shell code that tmux starts in a pane or types into one.
+func tmux(args []string) [][]string {
+	opts := ParseOptions(args, "-t -s -n -c -L -S -x -y")
+	if !Listed("new new-session new-window neww split-window splitw send send-keys run run-shell", opts.Operand(0)) {
+		return nil
+	}
+	words := slices.DeleteFunc(opts.Operands[1:], func(word string) bool { return word == "Enter" || word == "C-m" })
+	return [][]string{{"sh", "-c", strings.Join(words, " ")}}
 }
 
 func isShell(name string) bool { return Listed("sh bash zsh dash ksh ash mksh fish", name) }

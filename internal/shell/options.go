@@ -45,7 +45,7 @@ func parseOptions(args []string, valued string, mixed bool) Options {
 // take adds the options in arg, and returns rest less any value taken from it.
 func (o *Options) take(arg string, rest []string, valued string) []string {
 	var flag Flag
-	attached := false
+	var attached bool
 	if strings.HasPrefix(arg, "--") {
 		flag.Name, flag.Value, attached = strings.Cut(arg, "=")
 	} else {

@@ -79,7 +79,8 @@ func (p Program) commands() (commands [][]string) {
 
 // Written returns the literals that may name a file which the program changes:
 // if it calls anything that writes, all but those that it plainly only reads.
-func (p Program) Written() (paths []string) {
+// trees is whether it may remove or move whole directories.
+func (p Program) Written() (paths []string, trees bool) {
 	calls := strings.FieldsFunc(p.code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) })
 	writes := slices.ContainsFunc(calls, func(name string) bool {
 		return Listed("write_text write_bytes unlink remove rmtree rename move chmod truncate delete rm_rf "+
@@ -87,7 +88,7 @@ func (p Program) Written() (paths []string) {
 	})
 	opens := slices.Contains(calls, "open") && slices.ContainsFunc(p.literals, func(mode string) bool { return Listed("w a wb ab wt r+ w+ > >>", mode) })
 	if !writes && !opens {
-		return nil
+		return nil, false
 	}
 	around := strings.Split(p.code, `"`)
 	for i, literal := range p.literals[:min(len(p.literals), maxFields)] {
@@ -98,5 +99,5 @@ func (p Program) Written() (paths []string) {
 			paths = append(paths, literal)
 		}
 	}
-	return paths
+	return paths, slices.ContainsFunc(calls, func(name string) bool { return Listed("rmtree rm_rf rmSync rename renameSync move", name) })
 }

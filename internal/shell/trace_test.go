@@ -87,6 +87,8 @@ func TestParseFindsCommands(t *testing.T) {
 		`echo x y | xargs git; printf '%s\n' x y | xargs -n1 git; c | xargs -I% git %/z`:  "x|y; x; y; ?/z",
 		`find . -name x -exec git y {} \;`:                                                "y|?",
 		`for b in x y; do git $b; done; for b in $(c); do git $b; done`:                   "x; y; ?; ?",
+		`printf 'x\ny\n' | while read -r b; do git $b; done`:                              "x; y",
+		`wrap -- git push; echo git push; ssh h git push; tmux send 'git x' Enter`:        "push; x",
 		`case $1 in a) git x;; esac; [[ -n $(git y) ]]; time git z`:                       "x; y; z",
 		`python3 -c "import os; print('git w'); os.system('git x')"`:                      "x",
 		`python3 -c "subprocess.run(['git', 'x', b])"; node -e 'spawnSync("git", ["y"])'`: "x|?; y",

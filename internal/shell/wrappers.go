@@ -125,3 +125,26 @@ func environment(opts Options, unsets bool, s *state) ([]string, *state) {
 	}
 	return nil, s
 }
+
+// embedded finds the command in a wrapper that we do not know by name. Only a
+// command that could publish is worth the guess, and only where it stands as
+// separate words among the arguments of a program that may run them here.
+func embedded(c Command) []string {
+	for i, word := range c.Args[1:] {
+		rest := c.Args[i+1:]
+		if word == "git" && (slices.Contains(rest, "push") || slices.Contains(rest, "receipts")) ||
+			word == "gh" && slices.Contains(rest, "pr") || len(rest) > 2 && rest[1] == "-c" && isShell(word) {
+			if Listed(printers, c.Name()) || Listed(elsewhere, c.Name()) {
+				return nil
+			}
+			return rest
+		}
+	}
+	return nil
+}
+
+// Programs whose arguments are only text, and programs that run them on another machine.
+const (
+	printers  = ": true false echo printf grep egrep rg ag man tldr info help which type command whereis apropos ls cat touch mkdir logger say pgrep"
+	elsewhere = "ssh docker podman docker-compose kubectl oc vagrant lxc incus multipass gcloud heroku fly adb"
+)
