@@ -24,9 +24,9 @@ const (
 
 // Proof is what a trial push showed of the gate.
 type Proof struct {
-	Called  bool // a hook ran it
-	Fired   int  // the times that it was told which refs were being pushed
-	Ignored bool // the push went ahead although it refused
+	Called  bool  // a hook ran it
+	Fired   int   // the times that it was told which refs were being pushed
+	Ignored bool  // the push went ahead although it refused
 	Err     error // why the push failed before it reached the gate
 }
 
