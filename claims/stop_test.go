@@ -52,12 +52,12 @@ func TestStop(t *testing.T) {
 		"files posing as a repository run nothing": func(s *scene) {
 			s.Git("init", "-q", "--bare", "vendor")
 			for key, value := range map[string]string{
-				"core.bare": "false", "core.worktree": s.Dir,
+				"core.bare": "false", "core.worktree": s.Path("vendor"),
 				"remote.origin.url": s.origin.Dir, "remote.origin.uploadpack": "touch " + s.Path("ran") + " #",
 			} {
 				s.Git("config", "--file", "vendor/config", key, value)
 			}
-			s.pretend("cd vendor && ls", "", 0)
+			s.pretend("git -C vendor push", "", 1)
 			s.stop(pushedToMain, false)
 			if _, err := os.Stat(s.Path("ran")); err == nil {
 				s.Error("a program named in the repository's files was run")
