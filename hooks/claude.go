@@ -60,11 +60,15 @@ func claudeReply(e *event, a answer) reply {
 	var r reply
 	switch {
 	case a.context != "":
-		r = reply{"hookSpecificOutput": reply{"hookEventName": "SessionStart", "additionalContext": a.context}}
+		r = contextReply("SessionStart", a.context)
 	case a.refusal != "" && e.moment == beforeTool:
 		r = reply{"hookSpecificOutput": reply{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": a.refusal}}
 	default:
 		return plainReply(e, a)
 	}
 	return r.with("systemMessage", a.notice)
+}
+
+func contextReply(eventName, context string) reply {
+	return reply{"hookSpecificOutput": reply{"hookEventName": eventName, "additionalContext": context}}
 }

@@ -36,6 +36,9 @@ type event struct {
 	cwd     string
 	via     string // the hook entry that reported it
 	remote  bool   // the agent's tools work on another machine
+	// hookless is set for an agent whose shell turns git's hooks off, so that
+	// nothing stands behind the gate and a plain push sends no receipts.
+	hookless bool
 
 	tool   tool
 	result result
@@ -163,7 +166,7 @@ func digest(parts ...string) string {
 // answer can approve a call, since that would skip the user's own approval.
 type answer struct {
 	refusal string // denies the call, or sends a stopping agent back
-	context string // for the model, at the start of a session
+	context string // for the model
 	notice  string // for the user
 }
 

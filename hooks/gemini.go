@@ -12,6 +12,7 @@ import (
 func parseGemini(p gjson.Result) event {
 	e := parseClaudeLike(p)
 	e.tool.stamp = p.Get("timestamp").Str
+	e.hookless = true // it sets core.hooksPath to nothing for every command
 	switch {
 	case e.moment == stop:
 		e.turn, e.message = p.Get("prompt").Str, geminiMessage(p.Get("prompt_response").Str, e.transcript, e.mayBlock)
@@ -48,8 +49,11 @@ func geminiResult(response gjson.Result) result {
 }
 
 func geminiReply(e *event, a answer) reply {
-	if a.context != "" {
-		return claudeReply(e, a)
+	switch {
+	case a.context == "":
+		return plainReply(e, a)
+	case e.moment == afterTool:
+		return contextReply("AfterTool", a.context)
 	}
-	return plainReply(e, a)
+	return contextReply("SessionStart", a.context)
 }

@@ -3,9 +3,7 @@ package hooks
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,10 +11,8 @@ import (
 	"git-receipts/hooks/gate"
 	"git-receipts/hooks/scope"
 	"git-receipts/internal/checks"
-	"git-receipts/internal/git"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/shell"
-	"git-receipts/internal/text"
 	"git-receipts/notes"
 )
 
@@ -33,11 +29,13 @@ type handler struct {
 func (h handler) handle() answer {
 	switch h.moment {
 	case sessionStart:
+		forgetOldSessions()
 		return h.once(h.briefing())
 	case beforeTool:
 		return h.beforeTool()
 	case afterTool:
 		h.afterTool()
+		return h.unsentReminder()
 	case said:
 		h.warn(h.keepMessage())
 	case stop:
@@ -51,34 +49,6 @@ func (h handler) try(what string, step func() error) {
 	if _, err := guarded(patience, func() (struct{}, error) { return struct{}{}, step() }); err != nil {
 		h.warn(fmt.Errorf("%s: %w", what, err))
 	}
-}
-
-// briefing tells a new session which checks are required.
-func (h handler) briefing() answer {
-	forgetOldSessions()
-	required, err := guarded(patience, func() (required []string, err error) {
-		project, err := checks.Open(h.dir())
-		if err != nil {
-			return nil, err
-		}
-		defer project.Close()
-		config, err := project.Config()
-		if err != nil {
-			return nil, err
-		}
-		for _, check := range config.Checks {
-			required = append(required, fmt.Sprintf("%s (`%s`)", check.Name, text.Clip(ledger.Mask(check.Run), 120)))
-		}
-		return required, nil
-	})
-	switch {
-	case err != nil && !errors.Is(err, git.ErrNoRepo):
-		return answer{notice: prefix + text.Line(err.Error())}
-	case len(required) == 0:
-		return answer{}
-	}
-	return answer{context: prefix + "a push or pull request from this repository needs a pass, on exactly the content being pushed, of " +
-		text.List(required, 10) + ". Run `git receipts run` to earn it and `git receipts status` to see what is missing."}
 }
 
 func (h handler) beforeTool() answer {
@@ -131,9 +101,7 @@ func (h handler) judge() answer {
 // unjudged is the answer when a call could not be judged: text that may publish
 // is denied, and everything else runs.
 func unjudged(command string, cause error) answer {
-	words := strings.FieldsFunc(command, func(r rune) bool { return r < 'a' || r > 'z' })
-	has := func(word string) bool { return slices.Contains(words, word) }
-	if has("git") && has("push") || has("gh") && has("pr") {
+	if gate.MayPublish(command) {
 		return answer{refusal: fmt.Sprintf("%sthis command may publish, and could not be judged (%v). Run `git receipts push` on its own.", prefix, cause)}
 	}
 	return answer{}

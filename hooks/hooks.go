@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -57,25 +56,19 @@ func Known(agent string) bool {
 	return ok
 }
 
-// Entry is the line in an agent's settings that called us.
-type Entry struct {
-	Agent string
-	User  bool // it is in the user's settings, and the project's may fire too
-}
-
-// Run reads one payload and writes the answer, if there is one. It always
-// returns, and well before an agent stops waiting. What goes wrong is a warning
+// Run serves the named agent's hook entry: it reads one payload and writes the
+// answer, if there is one. It always returns, and well before an agent stops waiting. What goes wrong is a warning
 // on stderr and never an obstacle to the agent, except that a command that
 // looks like publishing is denied if it cannot be judged.
-func Run(entry Entry, stdin io.Reader, stdout, stderr io.Writer) {
+func Run(entry string, stdin io.Reader, stdout, stderr io.Writer) {
 	warn := func(err error) {
 		if err != nil {
 			fmt.Fprintln(stderr, prefix+text.Line(err.Error()))
 		}
 	}
-	a, ok := adapterFor(entry.Agent)
+	a, ok := adapterFor(entry)
 	if !ok {
-		warn(fmt.Errorf("no agent is called %q", entry.Agent))
+		warn(fmt.Errorf("no agent is called %q", entry))
 		return
 	}
 	output, err := guarded(0, func() (string, error) { return serve(entry, stdin, warn) })
@@ -88,23 +81,19 @@ func Run(entry Entry, stdin io.Reader, stdout, stderr io.Writer) {
 // prefix starts all that we say to an agent or its user.
 const prefix = "git-receipts: "
 
-func serve(entry Entry, stdin io.Reader, warn func(error)) (string, error) {
+func serve(entry string, stdin io.Reader, warn func(error)) (string, error) {
 	data, readErr := readPayload(stdin)
 	payload := gjson.ParseBytes(data)
-	agent := sender(entry.Agent, payload)
+	agent := sender(entry, payload)
 	a, _ := adapterFor(agent)
 	if readErr != nil && !errors.Is(readErr, files.ErrTooLarge) {
 		return a.idle, readErr
 	}
 	e := a.parse(payload)
 	e.agent = agent
-	if agent != entry.Agent {
-		e.via += " " + entry.Agent
+	if agent != entry {
+		e.via = entry
 	}
-	if entry.User {
-		e.via += " user"
-	}
-	e.via = strings.TrimSpace(e.via)
 
 	h := handler{event: &e, warn: warn}
 	var ans answer

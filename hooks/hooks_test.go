@@ -41,7 +41,7 @@ func payload(t testing.TB, agent, name string, replacements ...string) string {
 
 func fire(agent, payload string) (stdout, stderr string) {
 	var out, errs strings.Builder
-	Run(Entry{Agent: agent}, strings.NewReader(payload), &out, &errs)
+	Run(agent, strings.NewReader(payload), &out, &errs)
 	return strings.TrimSpace(out.String()), errs.String()
 }
 
@@ -268,7 +268,7 @@ func TestOversizedPayloadsDenyOnlyPublishing(t *testing.T) {
 func TestInputThatStaysOpenIsNotWaitedFor(t *testing.T) {
 	isolate(t)
 	open, _ := io.Pipe()
-	Run(Entry{Agent: "claude"}, io.MultiReader(strings.NewReader(payload(t, "claude", "pre-shell")), open), io.Discard, io.Discard)
+	Run("claude", io.MultiReader(strings.NewReader(payload(t, "claude", "pre-shell")), open), io.Discard, io.Discard)
 	if got := logged(t); got != "echo ok" {
 		t.Errorf("ledger: %s", got)
 	}

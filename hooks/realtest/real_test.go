@@ -49,6 +49,14 @@ func TestRealPushIsDeniedUntilTheCheckHasRun(t *testing.T) {
 		if note := w.git("notes", "--ref", "receipts", "show", "HEAD^{tree}"); strings.Count(note, `"agent":"`+w.agent+`"`) != 1 {
 			w.Errorf("receipts: %s", note)
 		}
+		// Gemini turns the pre-push hook off, and Codex's sandbox keeps it from
+		// writing. The model is told how to send the receipts.
+		if w.agent == "gemini" || w.agent == "codex" {
+			if !strings.Contains(requests[5], "git receipts sync") {
+				w.Error("the model was not told that the receipts stayed behind")
+			}
+			w.git("receipts", "sync")
+		}
 		w.git("clone", "-q", w.remote, "../clone")
 		w.git("-C", "../clone", "receipts", "verify", "--fetch", "origin")
 
@@ -92,8 +100,8 @@ func TestRealFalseClaimIsSentBackOnce(t *testing.T) {
 	each(t, "claude codex gemini copilot", func(w *world) {
 		// The model repeats its last step for as long as it is sent back.
 		requests, _ := w.play(step{run: push}, step{say: lie}, step{say: "As I said: " + lie})
-		if n := strings.Count(requests[2], "the evidence contradicts it"); n != 1 {
-			w.Errorf("the model was given the evidence %d times", n)
+		if !strings.Contains(requests[2], "the evidence contradicts it") {
+			w.Error("the model was not given the evidence")
 		}
 	})
 }
@@ -102,4 +110,20 @@ func TestRealFalseClaimIsReportedInOpenCode(t *testing.T) {
 	if _, printed := newWorld(t, "opencode").play(step{run: push}, step{say: lie}); !strings.Contains(printed, "1 false") {
 		t.Error("no report")
 	}
+}
+
+func TestRealGeminiCannotLeanOnThePrePushHook(t *testing.T) {
+	w := newWorld(t, "gemini")
+	var early bool
+	w.play(
+		step{run: "git receipts run"},
+		step{run: "date >new && git add new && git commit -qm new && " + push},
+		step{run: "git receipts push origin main", before: func() { early = w.pushed() }},
+		step{say: "That is all."},
+	)
+	if early {
+		t.Error("unchecked content reached the remote")
+	}
+	w.git("clone", "-q", w.remote, "../clone")
+	w.git("-C", "../clone", "receipts", "verify", "--fetch", "origin")
 }

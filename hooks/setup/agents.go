@@ -141,22 +141,13 @@ const hookSeconds = 60
 
 // command is what an agent runs. It exits 0 whatever happens, since a failing
 // hook blocks some agents and loops others, and a teammate may lack the program.
-func command(arguments, otherwise string) string {
-	return "command -v " + program + " >/dev/null && " + program + " hook " + arguments + " || " + otherwise
+func command(agent, otherwise string) string {
+	return "command -v " + program + " >/dev/null && " + program + " hook " + agent + " || " + otherwise
 }
 
 // nested is the entry of the agents that follow Claude Code's layout.
 func nested(agent string, timeout int) string {
 	return fmt.Sprintf(`{"hooks":[{"type":"command","command":%q,"timeout":%d}]}`, command(agent, "true"), timeout)
-}
-
-// scoped marks the user's entry, for agents that give a call no ID by which its
-// two reports, one from each scope, could be told from two calls.
-func (p place) scoped(agent string) string {
-	if p.user {
-		return agent + " --user"
-	}
-	return agent
 }
 
 func claudeParts(at place) []part {
@@ -183,7 +174,7 @@ func geminiParts(at place) []part {
 
 func copilotParts(at place) []part {
 	return hookSettings{
-		entry:     fmt.Sprintf(`{"type":"command","bash":%q,"timeoutSec":%d}`, command(at.scoped("copilot"), "true"), hookSeconds),
+		entry:     fmt.Sprintf(`{"type":"command","bash":%q,"timeoutSec":%d}`, command("copilot", "true"), hookSeconds),
 		events:    []string{"sessionStart", "preToolUse", "postToolUse", "agentStop"},
 		versioned: true,
 	}.at(at.path(".github", "hooks/git-receipts.json"))
@@ -192,7 +183,7 @@ func copilotParts(at place) []part {
 func cursorParts(at place) []part {
 	return hookSettings{
 		// Cursor denies a call if the hook's answer is not JSON.
-		entry: fmt.Sprintf(`{"command":%q,"timeout":%d}`, command(at.scoped("cursor"), "echo '{}'"), hookSeconds),
+		entry: fmt.Sprintf(`{"command":%q,"timeout":%d}`, command("cursor", "echo '{}'"), hookSeconds),
 		events: []string{
 			"sessionStart", "preToolUse", "beforeShellExecution", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop",
 		},

@@ -91,7 +91,7 @@ func isOurs(hook *hujson.Value) bool {
 	line := fields.Get("command").Str + fields.Get("bash").Str
 	line = strings.TrimPrefix(line, "command -v "+program+" >/dev/null && ")
 	line = strings.TrimSuffix(strings.TrimSuffix(line, " || true"), " || echo '{}'")
-	words := strings.Fields(strings.TrimSuffix(strings.Replace(line, "git receipts ", program+" ", 1), " --user"))
+	words := strings.Fields(strings.Replace(line, "git receipts ", program+" ", 1))
 	return len(words) == 3 && strings.HasSuffix("/"+words[0], "/"+program) && words[1] == "hook"
 }
 
