@@ -2,6 +2,7 @@ package pushplan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,8 +24,15 @@ type Local struct {
 	// Refs maps full ref names to object IDs. It has "HEAD" only when detached.
 	Refs map[string]string
 
-	repo *git.Repo
+	repo   *git.Repo
+	parsed map[string]string // what git made of each revision; "" for nothing
 }
+
+// maxParsed bounds the revisions that git is started for.
+const maxParsed = 256
+
+// ErrTooManyRevisions reports more revisions than a push plausibly names. Refs do not count.
+var ErrTooManyRevisions = errors.New("too many revisions to look up")
 
 // Read takes a snapshot of repo's refs and config.
 func Read(repo *git.Repo) (*Local, error) {
@@ -36,7 +44,7 @@ func Read(repo *git.Repo) (*Local, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list refs: %w", err)
 	}
-	l := &Local{Config: git.Config{}, Head: "HEAD", Refs: map[string]string{}, repo: repo}
+	l := &Local{Config: git.Config{}, Head: "HEAD", Refs: map[string]string{}, repo: repo, parsed: map[string]string{}}
 	maps.Copy(l.Config, config)
 	for line := range strings.Lines(out) {
 		id, name, _ := strings.Cut(strings.TrimSuffix(line[1:], "\n"), " ")
@@ -115,12 +123,18 @@ func (l *Local) Resolve(rev string) (string, error) {
 	case id != "" && steps == "":
 		return id, nil
 	}
-	id, err := l.repo.Run("rev-parse", "--verify", "--quiet", "--end-of-options", cmp.Or(id, name)+steps)
-	if err != nil {
-		err = fmt.Errorf("%w: %s", git.ErrUnknownRevision, text.Line(rev))
+	name = cmp.Or(id, name) + steps
+	if _, ok := l.parsed[name]; !ok {
+		if len(l.parsed) == maxParsed {
+			return "", hint.With(ErrTooManyRevisions, "push fewer at a time")
+		}
+		l.parsed[name], _ = l.repo.Run("rev-parse", "--verify", "--quiet", "--end-of-options", name)
+	}
+	if l.parsed[name] == "" {
+		err := fmt.Errorf("%w: %s", git.ErrUnknownRevision, text.Line(rev))
 		return "", hint.With(err, "name a local branch, tag or commit; to list them: git show-ref --heads --tags")
 	}
-	return id, nil
+	return l.parsed[name], nil
 }
 
 func (l *Local) names() []string { return slices.Sorted(maps.Keys(l.Refs)) }

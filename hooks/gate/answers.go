@@ -17,12 +17,8 @@ func (s *session) answerGit(c shell.Command, g shell.Git) string {
 	if s.asked = true; !s.answering || !shell.Known(strings.Join(g.Args, "")) {
 		return ""
 	}
-	project, err := s.project(g)
-	if err != nil {
-		return ""
-	}
-	local, err := s.foresee(project, c, g)
-	if err != nil {
+	project, local := s.look(c, g)
+	if local == nil {
 		return ""
 	}
 	opts := shell.ParseOptions(g.Args, "--git-path --format --sort")

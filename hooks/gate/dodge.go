@@ -57,8 +57,10 @@ func (s *session) judgeReceipts(c shell.Command, g shell.Git) *Denial {
 		if push, _ := shell.ParsePush(g.Args[slices.Index(g.Args, "push")+1:]); !push.DryRun && !push.Help {
 			return s.judgeSkipping(c, g, push)
 		}
+	case "run":
+		s.runs = append(s.runs, g)
 	case "check":
-		if len(g.Args) > 1 {
+		if len(opts.Operands) > 1 || !only(opts, "--on") {
 			effect = "change the checks"
 		}
 	case "clear", "revoke":
@@ -136,15 +138,10 @@ func (s *session) notesRef(c shell.Command, g shell.Git, opts shell.Options) str
 	if ref := c.Env["GIT_NOTES_REF"]; ref != "" {
 		return ref
 	}
-	project, err := s.project(g)
-	if err != nil {
-		return ""
+	if _, local := s.look(c, g); local != nil {
+		return local.Get("core.notesRef")
 	}
-	local, err := s.foresee(project, c, g)
-	if err != nil {
-		return ""
-	}
-	return local.Get("core.notesRef")
+	return ""
 }
 
 // isNotesRef reports whether name, which may be partly unknown, can be our notes ref.

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -40,7 +41,10 @@ func (f *forecast) apply(g shell.Git) {
 	case "rebase":
 		f.rebase(opts)
 	case "reset":
-		if id, err := f.Resolve(opts.Operand(0) + "^0"); err == nil && len(opts.Operands) == 1 && !namesPaths(g.Args) {
+		if len(opts.Operands) != 1 || namesPaths(g.Args) {
+			break
+		}
+		if id, ok := f.commit(opts.Operand(0)); ok {
 			f.set(f.Head, id)
 		}
 	case "checkout", "switch":
@@ -110,6 +114,12 @@ func (f *forecast) object(rev string) string {
 		return shell.Unknown
 	}
 	return id
+}
+
+// commit returns the commit that word names, and false if it must be a file.
+func (f *forecast) commit(word string) (string, bool) {
+	id, err := f.Resolve(word + "^0")
+	return cmp.Or(id, shell.Unknown), !errors.Is(err, git.ErrUnknownRevision)
 }
 
 // set moves a ref. Moving one whose name is unknown may move any.
@@ -189,7 +199,7 @@ func (f *forecast) checkout(opts shell.Options, namesPaths bool) {
 		f.create(heads+name, f.object(target), false)
 		f.switchTo(heads + name)
 	default: // a commit, or else a file
-		if id, err := f.Resolve(cmp.Or(target, "HEAD") + "^0"); err == nil {
+		if id, ok := f.commit(cmp.Or(target, "HEAD")); ok {
 			f.set("HEAD", id)
 			f.switchTo("HEAD")
 		}

@@ -60,6 +60,16 @@ func (s *session) foresee(project *checks.Project, c shell.Command, g shell.Git)
 	return local, nil
 }
 
+// look returns the repository that g runs in, and what it will find there or nil.
+func (s *session) look(c shell.Command, g shell.Git) (*checks.Project, *pushplan.Local) {
+	project, err := s.project(g)
+	if err != nil {
+		return nil, nil
+	}
+	local, _ := s.foresee(project, c, g)
+	return project, local
+}
+
 // asGit returns c as a git command, or as one that moves the same refs.
 func asGit(c shell.Command) (shell.Git, bool) {
 	gh, _ := c.GH()

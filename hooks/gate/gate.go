@@ -49,6 +49,7 @@ func Edit(path, dir string) *Denial {
 type session struct {
 	repos     *repos
 	history   []shell.Command
+	runs      []shell.Git // the git receipts run commands among them
 	worktrees []shell.Git // the git worktree add commands among them
 	denial    *Denial     // the first
 	replayed  int         // commands that forecasts have gone over

@@ -48,15 +48,11 @@ func (s *session) expandAlias(c shell.Command, g shell.Git) []string {
 	if strings.HasPrefix(c.Name(), "git-") {
 		return nil
 	}
-	project, err := s.project(g)
-	if err != nil {
-		project, err = s.repos.at(s.repos.home)
+	project, local := s.look(c, g)
+	if local == nil { // the user's own aliases apply in any repository
+		project, local = s.look(c, shell.Git{Dir: s.repos.home, Config: g.Config})
 	}
-	if err != nil {
-		return nil
-	}
-	local, err := s.foresee(project, c, g)
-	if err != nil {
+	if local == nil {
 		return nil
 	}
 	alias := local.Get("alias." + g.Sub)

@@ -91,11 +91,7 @@ func (s *session) judgeUnknown(c shell.Command, g shell.Git, push shell.Push, pr
 
 // ranChecks reports whether the line has called git receipts run in project.
 func (s *session) ranChecks(project *checks.Project) bool {
-	return slices.ContainsFunc(s.history, func(c shell.Command) bool {
-		g, _ := c.Git()
-		if opts := shell.ParseOptions(g.Args, ""); g.Sub != "receipts" || opts.Operand(0) != "run" || opts.Has("-h", "--help") {
-			return false
-		}
+	return slices.ContainsFunc(s.runs, func(g shell.Git) bool {
 		other, err := s.project(g)
 		return err == nil && other.Repo.CommonDir == project.Repo.CommonDir
 	})

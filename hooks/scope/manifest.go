@@ -1,7 +1,6 @@
 package scope
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,7 +15,7 @@ import (
 	"git-receipts/internal/files"
 )
 
-const maxManifest = 256 << 10
+const maxManifest = 64 << 10
 
 // A manifest is a parsed scope.yaml. The zero manifest permits nothing, and only warns.
 type manifest struct {
@@ -53,11 +52,12 @@ func parse(data []byte) (manifest, error) {
 		return manifest{}, err
 	}
 	var file struct {
-		Action string           `yaml:"violation_action"`
-		Scopes map[string]globs `yaml:"scopes"`
+		Action string         `yaml:"violation_action"`
+		Scopes map[string]any `yaml:"scopes"`
 	}
-	// YAML forbids indenting with tabs, and no value here can hold one.
-	if err := yaml.Unmarshal(bytes.ReplaceAll(data, []byte("\t"), []byte("    ")), &file); err != nil {
+	// YAML takes neither a tab nor a no-break space for a space, and no value here can hold one.
+	spaced := strings.NewReplacer("\t", "    ", "\u00a0", " ").Replace(string(data))
+	if err := yaml.Unmarshal([]byte(spaced), &file); err != nil {
 		return manifest{}, errors.New(yaml.FormatError(err, false, false))
 	}
 	m := manifest{scopes: map[string][]string{}}
@@ -68,19 +68,21 @@ func parse(data []byte) (manifest, error) {
 		return manifest{}, fmt.Errorf("violation_action is %q, not warn or block", file.Action)
 	}
 	for name, list := range file.Scopes {
-		m.scopes[name] = list
+		m.scopes[name] = globs(list)
 	}
 	return m, nil
 }
 
-// globs is a list of patterns, or one pattern written without a list.
-type globs []string
-
-func (g *globs) UnmarshalYAML(decode func(any) error) error {
-	var one string
-	if decode(&one) == nil {
-		*g = globs{one}
-		return nil
+// globs returns a list's patterns. One may be written without a list.
+func globs(value any) (patterns []string) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
 	}
-	return decode((*[]string)(g))
+	for _, item := range items {
+		if pattern, ok := item.(string); ok {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }

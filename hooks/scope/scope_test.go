@@ -118,6 +118,7 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 		"BOM":      "\uFEFF" + sample,
 		"UTF-16":   utf16,
 		"tabs":     strings.ReplaceAll(sample, "  ", "\t"),
+		"no-break": strings.ReplaceAll(sample, ": ", ":\u00a0"),
 		"Latin-1":  "# d\xe9p\xf4ts\n" + sample,
 		"capitals": "---\n" + strings.Replace(sample, "block", `"Block"`, 1),
 	} {

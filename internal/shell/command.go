@@ -78,6 +78,9 @@ func Join(dir, path string) string {
 	if !filepath.IsAbs(path) && !strings.HasPrefix(path, Unknown) {
 		path = dir + "/" + path
 	}
+	if len(path) > maxPath {
+		return Unknown
+	}
 	if clean := filepath.Clean(path); Known(path) || !Known(clean) {
 		return clean
 	}

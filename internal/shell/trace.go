@@ -13,18 +13,20 @@ import (
 
 // Limits that keep the work on any line bounded.
 const (
-	MaxLine     = 1 << 20   // bytes in a line
-	maxFile     = 128 << 10 // bytes in a file that is followed
-	maxValue    = 64 << 10  // bytes in a variable; more is unknown
-	maxSteps    = 4096      // statements and commands; script files get as many again
-	maxText     = 16 << 20  // bytes parsed and expanded
-	maxDepth    = 128       // nested statements
-	maxStack    = 8192      // calls on the stack while parsing
-	maxFields   = 4096      // words in a command
-	maxVars     = 512       // variables
-	maxDirs     = 4         // directories that a command may be in
-	maxUnrolled = 64        // rounds of a for loop or xargs that are followed
-	maxListings = 256       // directories read for wildcards
+	MaxLine      = 1 << 20   // bytes in a line
+	maxFile      = 128 << 10 // bytes in a file that is followed
+	maxValue     = 64 << 10  // bytes in a variable; more is unknown
+	maxSteps     = 4096      // statements and commands; script files get as many again
+	maxText      = 16 << 20  // bytes parsed and expanded
+	maxDepth     = 128       // nested statements
+	maxStack     = 8192      // calls on the stack while parsing
+	maxFields    = 4096      // words in a command
+	maxVars      = 512       // variables
+	maxDirs      = 4         // directories that a command may be in
+	maxUnrolled  = 64        // rounds of a for loop or xargs that are followed
+	maxWildcards = 32        // braces and wildcards in a word
+	maxPath      = 4096      // bytes in a path, or in a value that a pattern works on
+	maxListings  = 256       // directories read for wildcards
 )
 
 // ErrTooComplex means that a line is past one of the limits on its size.

@@ -143,6 +143,8 @@ func TestParseIsBounded(t *testing.T) {
 		"x=ab" + strings.Repeat("; x=$x$x", 64) + "; a $x",
 		"x=ab" + strings.Repeat("; x=${x//?/$x}", 64) + "; a $x",
 		"a {1..999999999}{1..999999999}",
+		"a " + strings.Repeat("{a,b}", 100000),
+		"a " + strings.Repeat("{", 500000),
 		"a $(printf %999999999d 1)",
 		"a $(cat /dev/zero)",
 	} {

@@ -43,9 +43,9 @@ func (e *expander) fields(words []*syntax.Word) []string {
 			fields = append(fields, lit)
 			continue
 		}
-		complete := e.attempt(word, func(word *syntax.Word) error {
+		complete := !e.unwieldy(word) && e.attempt(word, func(word *syntax.Word) error {
 			for field, err := range expand.FieldsSeq(e.config(), word) {
-				if err != nil || len(fields) >= maxFields || !e.w.spend(e.f, 0, len(field)+16) {
+				if err != nil || len(fields) >= maxFields || !e.w.spend(e.f, 0, len(field)+256) {
 					return ErrTooComplex
 				}
 				fields = append(fields, field)
@@ -57,6 +57,21 @@ func (e *expander) fields(words []*syntax.Word) []string {
 		}
 	}
 	return fields
+}
+
+// unwieldy reports whether a word has more braces or wildcards than can be
+// expanded quickly. If so, it follows the commands inside the word.
+func (e *expander) unwieldy(word *syntax.Word) bool {
+	marks := 0
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			marks += strings.Count(lit.Value, "{") + strings.Count(lit.Value, "*") + strings.Count(lit.Value, "[")
+		}
+	}
+	if marks > maxWildcards {
+		e.substitutions(word)
+	}
+	return marks > maxWildcards
 }
 
 // literal expands a word that is neither split nor matched against files.
@@ -117,7 +132,7 @@ func (e *expander) simplify(parts []syntax.WordPart) []syntax.WordPart {
 	for i, part := range parts {
 		if quoted, ok := part.(*syntax.DblQuoted); ok {
 			parts[i] = &syntax.DblQuoted{Parts: e.simplify(quoted.Parts)}
-		} else if opaque(part) {
+		} else if e.opaque(part) {
 			e.substitutions(part)
 			parts[i] = &syntax.Lit{Value: Unknown}
 		}
@@ -125,7 +140,7 @@ func (e *expander) simplify(parts []syntax.WordPart) []syntax.WordPart {
 	return parts
 }
 
-func opaque(part syntax.WordPart) bool {
+func (e *expander) opaque(part syntax.WordPart) bool {
 	switch part := part.(type) {
 	case *syntax.ArithmExp, *syntax.ExtGlob:
 		return true
@@ -134,6 +149,9 @@ func opaque(part syntax.WordPart) bool {
 			return true
 		}
 		if index, ok := part.Index.(*syntax.Word); part.Index != nil && (!ok || len(index.Lit()) != 1 || syntax.ValidName(index.Lit())) {
+			return true
+		}
+		if v := e.s.get(part.Param.Value); (part.Repl != nil || part.Exp != nil) && len(v.Str)+size(v.List) > maxPath {
 			return true
 		}
 		if part.Repl != nil {
