@@ -2,7 +2,6 @@ package notes
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (l layout) find(root, key string) (found []filed, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if at, ok := slices.BinarySearchFunc(entries, git.Entry{Name: rest}, git.CompareEntries); ok {
+		if at, ok := slices.BinarySearchFunc(entries, git.Entry{Name: rest}, git.CompareEntries); ok && entries[at].IsFile() {
 			found = append(found, filed{path + rest, entries[at]})
 		}
 		root = ""
@@ -61,7 +60,7 @@ func (l layout) divide(s shelf, path string) (map[string]shelf, error) {
 		case !git.IsHex(e.Name):
 		case e.IsTree() && len(e.Name) == 2 && depth+2 < 2*l.Format.Size():
 			parts[e.Name] = shelf{tree: e.ID()}
-		case !e.IsTree() && depth+len(e.Name) == 2*l.Format.Size():
+		case e.IsFile() && depth+len(e.Name) == 2*l.Format.Size():
 			notes = append(notes, filed{path + e.Name, e})
 		}
 	}
@@ -122,142 +121,4 @@ func byKey(notes []filed) map[string][]filed {
 		grouped[note.key()] = append(grouped[note.key()], note)
 	}
 	return grouped
-}
-
-// lines returns the distinct lines of the blobs, less blank ones.
-func (l layout) lines(blobs []filed, limit int64) ([]string, error) {
-	var lines []string
-	for _, f := range blobs {
-		blob, err := l.Object(f.blob.ID(), git.KindBlob, limit)
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(string(blob.Data)) {
-			if line = strings.TrimSpace(line); line != "" {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return union(lines, nil), nil
-}
-
-// union returns the distinct lines in order, as git's cat_sort_uniq merge does.
-func union(a, b []string) []string {
-	lines := slices.Concat(a, b)
-	slices.Sort(lines)
-	return slices.Compact(lines)
-}
-
-// lacking returns the lines that the sorted others lack.
-func lacking(lines, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
-		_, found := slices.BinarySearch(others, line)
-		return found
-	})
-}
-
-// replace adds the edits that put one blob, or none, in place of a note's blobs.
-func replace(edits git.Edits, key string, old []filed, blob git.Entry) {
-	for _, f := range old {
-		edits[f.path] = git.Entry{}
-	}
-	edits[pathFor(key)] = blob
-}
-
-// blobOf returns the zero Entry for no lines.
-func (l layout) blobOf(lines []string) git.Entry {
-	if len(lines) == 0 {
-		return git.Entry{}
-	}
-	return git.NewEntry("", git.ModeFile, l.Add(git.Object{Kind: git.KindBlob, Data: []byte(strings.Join(lines, "\n") + "\n")}))
-}
-
-// file returns root with the records added under all their keys. It returns
-// root itself if they are all there already.
-func (l layout) file(root string, records []*Receipt) (string, error) {
-	added := map[string][]string{}
-	for _, r := range records {
-		for _, key := range r.Keys {
-			added[key] = append(added[key], r.Line())
-		}
-	}
-	edits := git.Edits{}
-	for key, lines := range added {
-		blobs, err := l.find(root, key)
-		if err != nil {
-			return "", err
-		}
-		old, err := l.lines(blobs, git.NoLimit)
-		if err != nil {
-			return "", err
-		}
-		if lines = union(old, lines); len(lines) > len(old) {
-			replace(edits, key, blobs, l.blobOf(lines))
-		}
-	}
-	return l.apply(root, edits)
-}
-
-func (l layout) apply(root string, edits git.Edits) (string, error) {
-	if len(edits) == 0 {
-		return root, nil
-	}
-	return l.Edit(root, edits)
-}
-
-// additions returns the edits that give one tree all the lines of another.
-func (l layout) additions(to, from string) (git.Edits, error) {
-	edits := git.Edits{}
-	err := l.compare(from, to, "", func(key string, offered, held []filed) error {
-		if len(held) == 0 && len(offered) == 1 {
-			replace(edits, key, nil, offered[0].blob)
-			return nil
-		}
-		theirs, errTheirs := l.lines(offered, git.NoLimit)
-		ours, errOurs := l.lines(held, git.NoLimit)
-		if lines := union(ours, theirs); len(lines) > len(ours) {
-			replace(edits, key, held, l.blobOf(lines))
-		}
-		return cmp.Or(errTheirs, errOurs)
-	})
-	return edits, err
-}
-
-// manyEdits is where it pays to see whether merging the other way is less work.
-const manyEdits = 500
-
-// merge returns a tree with the lines of both, which is ours if theirs adds none.
-func (l layout) merge(ours, theirs string) (string, error) {
-	if ours == "" {
-		return theirs, nil
-	}
-	edits, err := l.additions(ours, theirs)
-	if err == nil && len(edits) > manyEdits {
-		var reverse git.Edits
-		if reverse, err = l.additions(theirs, ours); len(reverse) < len(edits) {
-			ours, edits = theirs, reverse
-		}
-	}
-	if err != nil {
-		return "", err
-	}
-	return l.apply(ours, edits)
-}
-
-// dropped returns the keys under which one tree has lines that a later one lacks.
-func (l layout) dropped(before, after string) ([]string, error) {
-	keys := map[string]bool{}
-	err := l.compare(before, after, "", func(key string, was, is []filed) error {
-		if len(is) == 0 {
-			keys[key] = true
-			return nil
-		}
-		old, errOld := l.lines(was, git.NoLimit)
-		kept, errKept := l.lines(is, git.NoLimit)
-		if len(lacking(old, kept)) > 0 {
-			keys[key] = true
-		}
-		return cmp.Or(errOld, errKept)
-	})
-	return slices.Sorted(maps.Keys(keys)), err
 }

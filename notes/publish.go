@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/text"
 )
@@ -31,51 +30,63 @@ func (p Parcel) Refspec() string { return p.Commit + ":" + Ref }
 // holds the passes, failures and revocations that the remote lacks, under the
 // given keys, under keys that it has, and under keys that failed to reach it.
 func (s *Store) Pack(remote Remote, keys []string) (Parcel, error) {
+	owed, debts := s.owed(remote) // first, so that the view has every record that is owed
 	ours, errOurs := s.View()
-	theirs, errTheirs := s.viewRef(remote.tracking())
+	theirs, errTheirs := s.tracked(remote)
 	if err := cmp.Or(errOurs, errTheirs); err != nil {
 		return Parcel{}, err
 	}
-	owed, debts := s.owed(remote)
 	records, err := outgoing(ours, theirs, slices.Concat(keys, owed))
-	if err != nil || len(records) == 0 {
+	if err != nil {
 		return Parcel{}, err
 	}
-	parcel := Parcel{Records: records, base: theirs.commit, debts: debts}
 	root, err := theirs.layout.file(theirs.root, records)
-	if err == nil {
-		parcel.Commit, err = s.commit(theirs.layout, root, "Publish "+text.Count(len(records), "receipt"), theirs.commit)
+	if root == theirs.root || (err != nil && !isOversized(err)) {
+		return Parcel{debts: debts}, err
 	}
+	parcel := Parcel{Records: records, base: theirs.commit, debts: debts}
+	parcel.Commit, err = s.commit(theirs.layout, root, "Publish "+text.Count(len(records), "receipt"), theirs.commit)
 	return parcel, err
 }
 
+// outgoing chooses Pack's records. A record gives the remote all its keys, so
+// what else is under those goes too: a pass never arrives without the failure
+// that overrules it.
 func outgoing(ours, theirs *View, keys []string) ([]*Receipt, error) {
-	records := map[string]*Receipt{}
-	collect := func(key string, sent, held []filed) error {
-		if len(held) == 0 {
-			return nil
+	err := ours.layout.compare(theirs.root, ours.root, "", func(key string, _, held []filed) error {
+		if len(held) > 0 {
+			keys = append(keys, key)
 		}
-		note, errNote := ours.read(key, held)
-		if errors.Is(errNote, files.ErrTooLarge) { // one such note must not hold back the rest
-			return nil
-		}
-		known, err := theirs.layout.lines(sent, git.NoLimit)
-		for _, r := range note.Records {
-			if _, found := slices.BinarySearch(known, r.Line()); !found && (r.Outcome.Decisive() || r.Outcome == Revoked) {
-				records[r.Line()] = r
+		return nil
+	})
+	records, seen := map[string]*Receipt{}, map[string]bool{}
+	for ; len(keys) > 0 && err == nil; keys = keys[1:] {
+		if key := keys[0]; !seen[key] {
+			seen[key] = true
+			var unsent []*Receipt
+			unsent, err = unsentUnder(key, ours, theirs)
+			for _, r := range unsent {
+				records[r.Line()], keys = r, append(keys, r.Keys...)
 			}
 		}
-		return cmp.Or(errNote, err)
 	}
-	for _, key := range keys {
-		sent, errSent := theirs.layout.find(theirs.root, key)
-		held, errHeld := ours.layout.find(ours.root, key)
-		if err := cmp.Or(errSent, errHeld, collect(key, sent, held)); err != nil {
-			return nil, err
-		}
-	}
-	err := ours.layout.compare(theirs.root, ours.root, "", collect)
 	return slices.SortedFunc(maps.Values(records), NewestFirst), err
+}
+
+func unsentUnder(key string, ours, theirs *View) ([]*Receipt, error) {
+	held, errHeld := ours.lines(key)
+	if len(held) == 0 && errHeld == nil {
+		return nil, nil
+	}
+	sent, errSent := theirs.lines(key)
+	if err := cmp.Or(errHeld, errSent); isOversized(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(parseNote(key, lacking(held, sent)).Records, func(r *Receipt) bool {
+		return !r.Outcome.Decisive() && r.Outcome != Revoked
+	}), nil
 }
 
 // Delivered records that the remote has accepted the parcel.
@@ -90,8 +101,11 @@ func (s *Store) Delivered(remote Remote, parcel Parcel) error {
 func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int, error) {
 	for attempt, stuck := 1, 0; ; attempt++ {
 		parcel, err := s.Pack(remote, keys)
-		if err != nil || parcel.Commit == "" {
+		if err != nil {
 			return 0, err
+		} else if parcel.Commit == "" {
+			settle(parcel.debts)
+			return 0, nil
 		}
 		out, err := s.connect(ctx, remote, parcel.Refspec(),
 			"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no").Output()
@@ -99,15 +113,17 @@ func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int,
 			return len(parcel.Records), s.Delivered(remote, parcel)
 		}
 		// The words of a rejection do not tell a race from a refusal; whether the ref has moved does.
-		if answered := len(git.ParsePush(out)) > 0; answered && attempt < maxAttempts {
+		answers := git.ParsePush(out)
+		if len(answers) > 0 && attempt < maxAttempts {
 			time.Sleep(rand.N(time.Duration(min(attempt-1, 10))*40*time.Millisecond + 1)) //nolint:gosec // jitter
 			if now, errAsk := s.catchUp(ctx, remote); errAsk == nil && now != parcel.base {
+				stuck = 0
 				continue
 			} else if stuck++; errAsk == nil && stuck < 4 && mentions(err, "cannot lock ref") {
 				continue // the winner had yet to finish
 			}
 		}
-		return 0, errors.Join(parcel.unsent(remote, err), s.owe(remote, parcel))
+		return 0, errors.Join(parcel.unsent(remote, answers, err), s.owe(remote, parcel))
 	}
 }
 
@@ -116,13 +132,18 @@ func (s *Store) catchUp(ctx context.Context, remote Remote) (string, error) {
 	theirs, err := s.Fetch(ctx, remote)
 	if err != nil {
 		return "", err
-	} else if remote.Name != "" {
+	}
+	// A hook is given what the user typed as the name, even an alias of a URL.
+	if config, _ := s.repo.Config(); config.Get("remote."+remote.Name+".url") != "" {
 		err = s.Merge(theirs)
 	}
 	return theirs.commit, err
 }
 
-func (p Parcel) unsent(remote Remote, cause error) error {
+func (p Parcel) unsent(remote Remote, answers []git.PushStatus, cause error) error {
+	if len(answers) > 0 { // with --porcelain, git's error leaves the reason out
+		cause = fmt.Errorf("%s: %w", text.Line(answers[0].Summary), cause)
+	}
 	ids := make([]string, len(p.Records))
 	for i, r := range p.Records {
 		ids[i] = r.Short()
@@ -134,7 +155,7 @@ func (p Parcel) unsent(remote Remote, cause error) error {
 // when last asked.
 func (s *Store) Unsent(remote Remote) (keys []string, err error) {
 	ours, errOurs := s.View()
-	theirs, errTheirs := s.viewRef(remote.tracking())
+	theirs, errTheirs := s.tracked(remote)
 	if err := cmp.Or(errOurs, errTheirs); err != nil {
 		return nil, err
 	}

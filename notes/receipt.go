@@ -127,7 +127,7 @@ func Parse(line string) (*Receipt, error) {
 	switch err := json.Unmarshal([]byte(line), r); {
 	case r.V > Version:
 		return nil, ErrNewer
-	case err != nil || r.V != Version || len(r.ID) != IDLength || len(r.Tree) < idTreeDigits || !git.IsHex(r.ID+r.Tree):
+	case err != nil || r.V != Version || len(r.ID) != IDLength || !git.IsHex(r.ID) || !isKey(r.Tree):
 		return nil, ErrForeign
 	}
 	if r.Sig != "" {
@@ -135,7 +135,7 @@ func Parse(line string) (*Receipt, error) {
 	}
 	rest, ok := strings.CutPrefix(r.body, idOpening+r.ID)
 	switch {
-	case !ok || idOf(r.Tree, idOpening+rest) != r.ID:
+	case !ok || r.Line() != line || idOf(r.Tree, idOpening+rest) != r.ID:
 		return nil, fmt.Errorf("(receipt %s) %w", r.Short(), ErrEdited)
 	case !r.coherent():
 		return nil, ErrForeign
@@ -143,8 +143,10 @@ func Parse(line string) (*Receipt, error) {
 	return r, nil
 }
 
+func isKey(s string) bool { return git.SHA1.IsID(s) || git.SHA256.IsID(s) }
+
 func (r *Receipt) coherent() bool {
-	if !slices.Contains(r.Keys, r.Tree) || slices.ContainsFunc(r.Keys, func(key string) bool { return len(key) != len(r.Tree) || !git.IsHex(key) }) {
+	if !slices.Contains(r.Keys, r.Tree) || slices.ContainsFunc(r.Keys, func(key string) bool { return len(key) != len(r.Tree) || !isKey(key) }) {
 		return false
 	}
 	switch r.Outcome {
@@ -163,21 +165,31 @@ func (r *Receipt) Short() string { return r.ID[:12] }
 // Duration is how long the check ran.
 func (r *Receipt) Duration() time.Duration { return time.Duration(r.DurationMS) * time.Millisecond }
 
-// NewestFirst orders records for display. No verdict depends on it.
-func NewestFirst(a, b *Receipt) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) }
+// NewestFirst orders records for display, and a signed copy of one before an
+// unsigned copy. No verdict depends on it.
+func NewestFirst(a, b *Receipt) int {
+	return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID), cmp.Compare(b.Sig, a.Sig))
+}
 
 // Standing returns the passes and failures among records that none of the
-// others revokes or supersedes. A revoked record supersedes nothing.
+// others revokes or comes after. A run comes after those that it supersedes, and
+// after all that they came after. A revoked run displaces nothing by itself.
 func Standing(records []*Receipt) []*Receipt {
-	live := Unrevoked(records)
-	type result struct{ id, check, definition, platform string }
-	superseded := map[result]bool{}
-	for _, r := range live {
-		for _, id := range r.Supersedes {
-			superseded[result{id, r.Check, r.Definition, r.Platform}] = true
+	type run struct{ id, check, definition, platform string }
+	named := func(id string, by *Receipt) run { return run{id, by.Check, by.Definition, by.Platform} }
+	runs := make(map[run]*Receipt, len(records))
+	for _, r := range records {
+		runs[named(r.ID, r)] = r
+	}
+	live, superseded := Unrevoked(records), map[run]bool{}
+	for later := slices.Clone(live); len(later) > 0; later = later[1:] {
+		for _, id := range later[0].Supersedes {
+			if earlier := named(id, later[0]); runs[earlier] != nil && !superseded[earlier] {
+				superseded[earlier], later = true, append(later, runs[earlier])
+			}
 		}
 	}
-	return slices.DeleteFunc(live, func(r *Receipt) bool { return superseded[result{r.ID, r.Check, r.Definition, r.Platform}] })
+	return slices.DeleteFunc(live, func(r *Receipt) bool { return superseded[named(r.ID, r)] })
 }
 
 // Unrevoked returns the passes and failures among records that none of the

@@ -49,6 +49,7 @@ func (s *Store) Remotes(name string, push bool) ([]Remote, error) {
 // connect prepares a git fetch, push or ls-remote of one refspec. It names the address
 // rather than the remote, whose refspecs, filter and mirror mode must not apply.
 func (s *Store) connect(ctx context.Context, remote Remote, refspec string, args ...string) *git.Cmd {
+	var env []string
 	if config, err := s.repo.Config(); err == nil && remote.Name != "" {
 		setting := func(key string) string { return config.Get("remote." + remote.Name + "." + key) }
 		service := "upload"
@@ -61,8 +62,13 @@ func (s *Store) connect(ctx context.Context, remote Remote, refspec string, args
 		if proxy := setting("proxy"); proxy != "" {
 			args = append([]string{"-c", "http.proxy=" + proxy}, args...)
 		}
+		// Git has rewritten the address already. The longest rule wins, so these keep it from doing so again.
+		for _, rule := range []string{"insteadOf", "pushInsteadOf"} {
+			args = slices.Insert(args, 0, "--config-env=url."+remote.URL+"."+rule+"=RECEIPTS_URL")
+		}
+		env = []string{"RECEIPTS_URL=" + remote.URL}
 	}
-	return s.repo.Command(ctx, append(args, "--", remote.URL, refspec)...)
+	return s.repo.Command(ctx, append(args, "--", remote.URL, refspec)...).With(env...)
 }
 
 // Fetch returns a remote's receipts, without merging them.
@@ -79,7 +85,7 @@ func (s *Store) Fetch(ctx context.Context, remote Remote) (*View, error) {
 	if err != nil {
 		return nil, hint.With(fmt.Errorf("fetch receipts from %s: %w", remote, err), "check the remote's name or address, and your access to it")
 	}
-	return s.viewRef(remote.tracking())
+	return s.tracked(remote)
 }
 
 func (s *Store) fetch(ctx context.Context, remote Remote) error {
@@ -90,11 +96,11 @@ func (s *Store) fetch(ctx context.Context, remote Remote) error {
 	}
 	// The branches share no history with the notes, so offering them only costs round trips.
 	args := []string{"fetch", "--negotiation-tip=" + known}
-	if known == "" {
+	if known == "" || known == s.noNotes() {
 		args = []string{"-c", "fetch.negotiationAlgorithm=noop", "fetch"}
 	}
 	args = append(args, "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap=")
-	_, err = s.connect(ctx, remote, "+"+Ref+":"+remote.tracking(), args...).Output()
+	_, err = s.connect(ctx, remote, "+"+Ref+":"+remote.tracking(), git.Quietly(args...)...).Output()
 	return err
 }
 
@@ -103,9 +109,27 @@ func mentions(err error, phrases ...string) bool {
 	return ok && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(failed.Stderr, phrase) })
 }
 
+// noNotes, the empty tree, is what a tracking ref holds once the remote has lost
+// its notes. To delete the ref instead would take the lock on all packed refs.
+func (s *Store) noNotes() string { return s.repo.Format.Hash(git.EncodeTree(nil)) }
+
+// tracked returns what a remote had when last asked.
+func (s *Store) tracked(remote Remote) (*View, error) {
+	commit, err := s.objects().Ref(remote.tracking())
+	if err != nil {
+		return nil, err
+	} else if commit == s.noNotes() {
+		commit = ""
+	}
+	return s.ViewAt(commit)
+}
+
 // track records what the remote's notes ref holds.
 func (s *Store) track(remote Remote, commit string) error {
 	known, err := s.objects().Ref(remote.tracking())
+	if err == nil && known != "" && commit == "" {
+		commit, err = s.noNotes(), s.objects().Write([]git.Object{git.EncodeTree(nil)})
+	}
 	if err == nil && known != commit {
 		err = s.swap(remote.tracking(), known, commit)
 	}
@@ -135,7 +159,7 @@ func (s *Store) Pull(ctx context.Context, remote Remote) (int, error) {
 
 // MergeTracked merges what a remote had when last asked.
 func (s *Store) MergeTracked(remote Remote) error {
-	theirs, err := s.viewRef(remote.tracking())
+	theirs, err := s.tracked(remote)
 	if err != nil {
 		return err
 	}

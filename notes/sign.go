@@ -118,12 +118,15 @@ func (k *Key) Sign(ctx context.Context, r *Receipt) error {
 // scratchFiles writes files, by name, to a new folder that the caller removes.
 func scratchFiles(contents map[string]string) (string, error) {
 	dir, err := os.MkdirTemp("", "git-receipts-")
+	if err != nil {
+		return "", err
+	}
 	for name, content := range contents {
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			return "", errors.Join(err, os.RemoveAll(dir))
 		}
 	}
-	return dir, err
+	return dir, nil
 }
 
 // errRefused marks a run of ssh-keygen that said no.

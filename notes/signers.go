@@ -38,25 +38,58 @@ func ParseSigners(name string, data []byte) (*Signers, error) {
 		return nil, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
 	}
 	var allowed strings.Builder
-	for i, line := range strings.Split(string(text.TrimBOM(data)), "\n") {
-		fields := strings.Fields(line)
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
+		fields := strings.Fields(string(text.TrimBOM([]byte(line)))) // files joined end to end keep their marks
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}
 		key, at := keyAmong(fields)
-		if at < 1 {
-			return nil, hint.With(fmt.Errorf("%s:%d: a signer's line is an address, any options, and then a public key", name, i+1),
-				"correct that line; git receipts trust writes one for your key")
+		if problem := misspelt(fields, at); problem != "" {
+			return nil, hint.With(fmt.Errorf("%s:%d: %s", name, i+1, problem), "correct that line; git receipts trust writes one for your key")
 		}
-		if fields[0] == "@revoked" {
+		if strings.EqualFold(fields[0], "@revoked") {
 			s.revoked = append(s.revoked, key)
 		} else {
 			s.listed = append(s.listed, key)
-			allowed.WriteString(strings.Join(fields[:at], " ") + " " + key + "\n")
+			allowed.WriteString(grant(strings.Join(fields[:at], " ")) + " " + key + "\n")
 		}
 	}
 	s.allowed = allowed.String()
 	return s, nil
+}
+
+// anyone is the principal that matches every other.
+const anyone = "*"
+
+// grant returns a line's principals and options for ssh-keygen. A receipt claims
+// no principal, so they matter only where they bound a certificate authority.
+func grant(start string) string {
+	if strings.Contains(strings.ToLower(start), "cert-authority") {
+		return start
+	}
+	end := " "
+	if strings.HasPrefix(start, `"`) {
+		end = `" `
+	}
+	_, options, _ := strings.Cut(start, end)
+	return strings.TrimSpace(anyone + " " + options)
+}
+
+// misspelt says what is wrong with a line whose key starts at a field, or "". A
+// revocation that is misread would leave its key trusted.
+func misspelt(fields []string, at int) string {
+	if at < 1 {
+		return "a signer's line is an address, any options, and then a public key"
+	}
+	for i, field := range fields[:at] {
+		if strings.HasPrefix(field, "@") && (i > 0 || !strings.EqualFold(field, "@revoked")) {
+			return fmt.Sprintf("%q is out of place: the only marker is @revoked, at the start of a line", text.Clip(field, 40))
+		}
+	}
+	if _, second := keyAmong(fields[at+2:]); second >= 0 {
+		return "there are two keys on this line"
+	}
+	return ""
 }
 
 // keyAmong returns the first public key in a line's fields and where it starts, or -1.
@@ -96,7 +129,9 @@ func (s *Signers) Objection(r *Receipt) (string, error) {
 		if objection, err = s.judge(r, signature); err != nil {
 			return "", fmt.Errorf("check a signature: %w", err)
 		}
-		s.objections[key] = objection
+		if objection != s.barred() { // that may be said of this one signature's encoding
+			s.objections[key] = objection
+		}
 	}
 	if objection != "" {
 		objection = fmt.Sprintf("is signed by an untrusted key (%s), which %s", ssh.FingerprintSHA256(signature.PublicKey), objection)
@@ -128,9 +163,9 @@ func (r *Receipt) Signer() string {
 // judge asks ssh-keygen, once for each key, what the file's options and
 // certificate authorities make of it.
 func (s *Signers) judge(r *Receipt, signature *sshsig.Signature) (string, error) {
-	keys := []string{spell(signature.PublicKey)}
+	keys, principals := []string{spell(signature.PublicKey)}, []string{anyone}
 	if certificate, ok := signature.PublicKey.(*ssh.Certificate); ok {
-		keys = []string{spell(certificate.SignatureKey), spell(certificate.Key)}
+		keys, principals = []string{spell(certificate.SignatureKey), spell(certificate.Key), keys[0]}, certificate.ValidPrincipals
 	}
 	if slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(s.revoked, key) }) {
 		return "is revoked in " + s.name, nil
@@ -142,13 +177,9 @@ func (s *Signers) judge(r *Receipt, signature *sshsig.Signature) (string, error)
 		return "", err
 	}
 	defer os.RemoveAll(dir)
-	ask := func(args ...string) (string, error) {
-		args = append(args, "-f", filepath.Join(dir, "signers"), "-s", filepath.Join(dir, "signature"))
-		return keygen(context.Background(), "ssh-keygen", r.body, false, args...)
-	}
-	principals, err := ask("-Y", "find-principals")
-	for principal := range strings.Lines(principals) {
-		if _, err = ask("-Y", "verify", "-n", Namespace, "-I", strings.TrimSpace(principal)); err == nil {
+	for _, principal := range principals {
+		if _, err = keygen(context.Background(), "ssh-keygen", r.body, false, "-Y", "verify", "-n", Namespace, "-I", principal,
+			"-f", filepath.Join(dir, "signers"), "-s", filepath.Join(dir, "signature")); err == nil {
 			return "", nil
 		}
 	}
@@ -160,5 +191,9 @@ func (s *Signers) judge(r *Receipt, signature *sshsig.Signature) (string, error)
 	case err != nil && strings.Contains(err.Error(), "not yet valid"):
 		return "is not yet valid in " + s.name, nil
 	}
-	return fmt.Sprintf("its options in %s keep from signing in the namespace %q", s.name, Namespace), nil
+	return s.barred(), nil
+}
+
+func (s *Signers) barred() string {
+	return fmt.Sprintf("its options in %s keep from signing in the namespace %q", s.name, Namespace)
 }

@@ -1,17 +1,11 @@
 package notes
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 )
 
@@ -41,9 +35,6 @@ func newStore(repo *git.Repo, objects func() git.Objects) *Store {
 
 func (s *Store) layout() layout { return layout{git.NewTrees(s.repo.Format, s.objects)} }
 
-// View returns the receipts as they are now.
-func (s *Store) View() (*View, error) { return s.viewRef(Ref) }
-
 // ViewAt returns the receipts at a commit of a notes ref; "" has none.
 func (s *Store) ViewAt(commit string) (*View, error) {
 	view := &View{layout: s.layout(), commit: commit}
@@ -52,14 +43,15 @@ func (s *Store) ViewAt(commit string) (*View, error) {
 	return view, err
 }
 
-func (s *Store) viewRef(ref string) (*View, error) {
-	commit, err := s.objects().Ref(ref)
+// View returns the receipts as they are now.
+func (s *Store) View() (*View, error) {
+	commit, err := s.objects().Ref(Ref)
 	if err != nil {
 		return nil, err
 	}
 	view := &View{layout: s.layout(), commit: commit}
 	root, pruned, err := view.layout.rootAt(commit)
-	if err == nil && pruned && ref == Ref {
+	if err == nil && pruned {
 		root, err = s.withOverwritten(view.layout, root)
 	}
 	view.root = root
@@ -102,6 +94,11 @@ func (s *Store) withOverwritten(l layout, root string) (string, error) {
 // Append files sealed records under their keys. Once it returns nil they are
 // stored, whatever other writers did meanwhile.
 func (s *Store) Append(records ...*Receipt) error {
+	for _, r := range records {
+		if r.body == "" || !r.coherent() || !s.repo.Format.IsID(r.Tree) { // it could never be read back
+			return fmt.Errorf("the record of %q %w", r.Check, ErrForeign)
+		}
+	}
 	return s.update("Record receipts", "", func(v *View) (string, error) { return v.layout.file(v.root, records) })
 }
 
@@ -111,8 +108,11 @@ func (s *Store) Keep(choose func([]*Receipt) []*Receipt) (removed int, err error
 	err = s.update("Clear receipts", "", func(v *View) (string, error) {
 		edits, gone := git.Edits{}, map[string]bool{}
 		err := v.layout.compare(v.root, "", "", func(key string, blobs, _ []filed) error {
-			note, errNote := v.read(key, blobs)
-			lines, errLines := v.layout.lines(blobs, MaxNoteSize)
+			lines, err := v.layout.lines(blobs)
+			if isOversized(err) {
+				return nil
+			}
+			note := parseNote(key, lines)
 			kept := choose(note.Records)
 			var dropped []string
 			for _, r := range note.Records {
@@ -120,10 +120,10 @@ func (s *Store) Keep(choose func([]*Receipt) []*Receipt) (removed int, err error
 					dropped, gone[r.ID] = append(dropped, r.Line()), true
 				}
 			}
-			if len(dropped) > 0 {
-				replace(edits, key, blobs, v.layout.blobOf(lacking(lines, dropped)))
+			if len(dropped) == 0 {
+				return err
 			}
-			return cmp.Or(errNote, errLines)
+			return v.layout.rewrite(edits, key, blobs, lacking(lines, dropped))
 		})
 		if removed = len(gone); err != nil {
 			return "", err
@@ -160,90 +160,4 @@ func (s *Store) Dropped(from, to string) ([]string, error) {
 		}
 	}
 	return l.dropped(roots[0], roots[1])
-}
-
-// maxAttempts bounds the retries after a lost race, here or on a remote.
-const maxAttempts = 40
-
-// update commits the tree that change makes of the current one, and starts over
-// if another writer moves the ref first.
-func (s *Store) update(message, otherParent string, change func(*View) (string, error)) error {
-	s.Identity() // not while others wait
-	// Our own writers queue here. The swap guards against git and other tools.
-	unlock, err := files.Lock(filepath.Join(s.repo.StateDir(), "notes.lock"))
-	if err != nil {
-		return fmt.Errorf("write %s: %w", Ref, err)
-	}
-	defer unlock()
-	for range maxAttempts {
-		if err = s.tryUpdate(message, otherParent, change); !errors.Is(err, git.ErrRefMoved) {
-			break
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("write %s: %w", Ref, err)
-	}
-	return nil
-}
-
-func (s *Store) tryUpdate(message, otherParent string, change func(*View) (string, error)) error {
-	view, err := s.View()
-	if err != nil {
-		return err
-	}
-	if view.commit == "" && otherParent != "" {
-		return s.swap(Ref, "", otherParent)
-	}
-	root, err := change(view)
-	if err != nil || (root == view.root && otherParent == "") {
-		return err
-	}
-	commit, err := s.commit(view.layout, root, message, view.commit, otherParent)
-	if err != nil {
-		return err
-	}
-	return s.swap(Ref, view.commit, commit)
-}
-
-// commit stores a commit, and all that it needs, under the user's identity.
-func (s *Store) commit(l layout, root, message string, parents ...string) (string, error) {
-	content := "tree " + root + "\n"
-	for _, parent := range parents {
-		if parent != "" {
-			content += "parent " + parent + "\n"
-		}
-	}
-	content += fmt.Sprintf("author %[1]s %[2]d +0000\ncommitter %[1]s %[2]d +0000\n\n%[3]s\n", s.Identity(), time.Now().Unix(), message)
-	id := l.Add(git.Object{Kind: git.KindCommit, Data: []byte(content)})
-	return id, l.Flush()
-}
-
-func (s *Store) swap(ref, from, to string) (err error) {
-	for range maxAttempts {
-		if err = s.objects().Swap(ref, from, to); !errors.Is(err, git.ErrRefLocked) {
-			break
-		}
-		s.outwaitLock(ref)
-	}
-	return err
-}
-
-// staleAfter is far longer than git holds a ref's lock.
-const staleAfter = 3 * time.Second
-
-// outwaitLock waits for the lock on one of our refs to go, and removes a lock
-// that a killed process left behind.
-func (s *Store) outwaitLock(ref string) {
-	path := filepath.Join(s.repo.CommonDir, ref+".lock")
-	first, err := os.Lstat(path)
-	for start := time.Now(); err == nil; time.Sleep(5 * time.Millisecond) {
-		var now os.FileInfo
-		if now, err = os.Lstat(path); err != nil || !now.ModTime().Equal(first.ModTime()) {
-			return
-		}
-		if time.Since(start) > staleAfter || time.Since(first.ModTime()) > staleAfter {
-			_ = os.Remove(path) // if it stays, the next attempt reports it
-			return
-		}
-	}
 }

@@ -1,18 +1,12 @@
 package notes
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"git-receipts/internal/files"
 	"git-receipts/internal/git"
-	"git-receipts/internal/hint"
 )
-
-// MaxNoteSize is the largest note that is read: over 10,000 runs on one tree.
-const MaxNoteSize = 16 << 20
 
 // View is the receipts at one commit of a notes ref. It never changes.
 type View struct {
@@ -29,21 +23,19 @@ type Note struct {
 
 // Note returns the note for a tree ID or a key of paths.
 func (v *View) Note(key string) (Note, error) {
-	blobs, err := v.layout.find(v.root, key)
-	if err != nil {
-		return Note{}, fmt.Errorf("read %s: %w", Ref, err)
-	}
-	return v.read(key, blobs)
+	lines, err := v.lines(key)
+	return parseNote(key, lines), err
 }
 
-func (v *View) read(key string, blobs []filed) (Note, error) {
-	lines, err := v.layout.lines(blobs, MaxNoteSize)
-	if errors.Is(err, files.ErrTooLarge) {
-		return Note{}, hint.With(fmt.Errorf("the note on %s is %w", git.Short(key), err), "git notes --ref receipts remove "+key)
-	} else if err != nil {
-		return Note{}, fmt.Errorf("read the note on %s: %w", git.Short(key), err)
+func (v *View) lines(key string) ([]string, error) {
+	blobs, err := v.layout.find(v.root, key)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", Ref, err)
 	}
-	var note Note
+	return v.layout.lines(blobs)
+}
+
+func parseNote(key string, lines []string) (note Note) {
 	for _, line := range lines {
 		r, err := Parse(line)
 		if err == nil && !slices.Contains(r.Keys, key) {
@@ -55,16 +47,19 @@ func (v *View) read(key string, blobs []filed) (Note, error) {
 			note.Records = append(note.Records, r)
 		}
 	}
-	return note, nil
+	return note
 }
 
 // Find returns the records whose IDs start with prefix, newest first. The empty
-// prefix gives them all.
+// prefix gives them all. It passes over notes that are too large to read.
 func (v *View) Find(prefix string) ([]*Receipt, error) {
 	var found []*Receipt
 	err := v.layout.compare(v.root, "", prefix[:min(len(prefix), idTreeDigits)], func(key string, blobs, _ []filed) error {
-		note, err := v.read(key, blobs)
-		for _, r := range note.Records {
+		lines, err := v.layout.lines(blobs)
+		if isOversized(err) {
+			return nil
+		}
+		for _, r := range parseNote(key, lines).Records {
 			if key == r.Tree && strings.HasPrefix(r.ID, prefix) {
 				found = append(found, r)
 			}

@@ -25,7 +25,7 @@ type libgit2 struct {
 	mu   sync.Mutex
 	repo *git2go.Repository
 	odb  *git2go.Odb
-	// git creates and deletes refs, since libgit2 can compare and swap only a
+	// git creates refs, since libgit2 can compare and swap only a
 	// ref that exists, and stores many objects at once as one pack.
 	git Objects
 }
@@ -79,7 +79,9 @@ func (l *libgit2) Read(id string, limit int64) (Object, error) {
 		return Object{}, fmt.Errorf("%w %q", ErrNoObject, id)
 	}
 	if limit != NoLimit {
-		if size, _, err := l.odb.ReadHeader(oid); err == nil && size > uint64(limit) { //nolint:gosec // limits are positive
+		if size, _, err := l.odb.ReadHeader(oid); err != nil {
+			return l.git.Read(id, limit)
+		} else if size > uint64(limit) { //nolint:gosec // limits are positive
 			return Object{}, files.TooLarge(limit)
 		}
 	}
@@ -121,13 +123,25 @@ func (l *libgit2) Ref(name string) (string, error) {
 	return ref.Target().String(), nil
 }
 
+// logs reports whether libgit2 would add to the ref's log.
+func (l *libgit2) logs(name string) bool {
+	config, err := l.repo.Config()
+	if err != nil {
+		return false
+	}
+	defer config.Free()
+	enabled, _ := config.LookupBool("core.logallrefupdates") // false if it is not set
+	exists, _ := l.repo.References.HasLog(name)
+	return enabled && exists
+}
+
 func (l *libgit2) Swap(name, from, to string) error {
 	target, err := git2go.NewOid(to)
-	if from == "" || err != nil {
-		return l.git.Swap(name, from, to)
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if from == "" || err != nil || !l.logs(name) {
+		return l.git.Swap(name, from, to)
+	}
 	ref, err := l.repo.References.Lookup(name)
 	if err != nil || ref.Target() == nil {
 		return l.git.Swap(name, from, to)

@@ -23,7 +23,8 @@ type Objects interface {
 	Write(objects []Object) error
 	// Ref returns the ID that the full ref name holds, or "" if it is absent.
 	Ref(name string) (string, error)
-	// Swap moves the ref from one ID to another, where "" is an absent ref.
+	// Swap moves the ref from one ID, or from "" if it is absent, to another. It
+	// logs the move, whatever the settings say, and runs no hook.
 	// It fails with ErrRefMoved or ErrRefLocked if another writer came first.
 	Swap(name, from, to string) error
 	Close()

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 
 	"git-receipts/internal/files"
 )
@@ -129,11 +130,11 @@ func (p *plumbing) Ref(name string) (string, error) {
 }
 
 func (p *plumbing) Swap(name, from, to string) error {
-	args := []string{"update-ref", "-m", reflogMessage, name, to, from}
-	if to == "" {
-		args = []string{"update-ref", "-d", name, from}
-	}
-	_, err := p.repo.Run(args...)
+	cmd := p.repo.Git(Quietly("update-ref", "--create-reflog", "-m", reflogMessage, name, to, from)...)
+	// A signal to our process group must not catch git holding a lock: with
+	// reftable, that one lock stops every writer of the repository.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	_, err := cmd.Output()
 	failed, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err

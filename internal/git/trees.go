@@ -41,6 +41,9 @@ func (e Entry) ID() string { return hex.EncodeToString([]byte(e.Raw)) }
 // IsTree reports whether the entry is a folder.
 func (e Entry) IsTree() bool { return e.Mode == ModeTree }
 
+// IsFile reports whether the entry is a plain file, executable or not.
+func (e Entry) IsFile() bool { return e.Mode&^0o777 == ModeFile&^0o777 }
+
 // CompareEntries gives git's order, in which a folder's name ends with a slash.
 func CompareEntries(a, b Entry) int {
 	n := min(len(a.Name), len(b.Name))
@@ -67,6 +70,7 @@ type Trees struct {
 	mu    sync.Mutex
 	known map[string][]Entry
 	made  map[string]Object
+	queue []Object // made and not yet written, each after those that it names
 }
 
 // NewTrees returns an empty cache over a store, which it opens at first need.
@@ -171,18 +175,21 @@ func (t *Trees) Add(object Object) string {
 	id := t.Format.Hash(object)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.made[id] = object
+	if _, held := t.made[id]; !held {
+		t.made[id], t.queue = object, append(t.queue, object)
+	}
 	return id
 }
 
-// Flush writes the objects held in memory to the store.
+// Flush writes the objects held in memory to the store, in the order they were
+// made, so that a crash leaves none that names a missing one.
 func (t *Trees) Flush() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	objects := make([]Object, 0, len(t.made))
-	for _, object := range t.made {
-		objects = append(objects, object)
+	if err := t.objects().Write(t.queue); err != nil {
+		return err
 	}
 	clear(t.made)
-	return t.objects().Write(objects)
+	t.queue = nil
+	return nil
 }
