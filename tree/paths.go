@@ -120,7 +120,7 @@ func (p *Paths) filter(trees *git.Trees, f folderAt) (string, error) {
 		return f.id, nil
 	}
 	if id, ok := p.filtered.Load(f); ok {
-		return id.(string), nil //nolint:forcetypeassert,errcheck // stored below
+		return id.(string), nil //nolint:forcetypeassert // stored below
 	}
 	entries, err := trees.Read(f.id)
 	if err != nil {

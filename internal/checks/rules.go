@@ -194,7 +194,7 @@ func (p *Project) deletedRules(commit git.Commit) (*rules, error) {
 
 // rulesIn reads a commit's own files. Commits that share them share the result.
 //
-//nolint:nilnil,errcheck,forcetypeassert // nil is no file; each map holds one type
+//nolint:nilnil,forcetypeassert // nil is no file; each map holds one type
 func (p *Project) rulesIn(commit git.Commit, strict bool) (*rules, error) {
 	entry, err := p.trees.Find(commit.Tree, config.FileName)
 	if entry.Mode == 0 {
