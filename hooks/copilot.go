@@ -1,6 +1,9 @@
 package hooks
 
 import (
+	"os"
+	"time"
+
 	"github.com/tidwall/gjson"
 
 	"git-receipts/internal/ledger"
@@ -52,4 +55,15 @@ func copilotReply(e *event, a answer) reply {
 		return claudeReply(e, a)
 	}
 	return reply{"permissionDecision": "deny", "permissionDecisionReason": a.refusal}
+}
+
+// awaitTranscript gives a transcript a second to appear. Copilot writes its own
+// in batches, so after a quick first turn there may be none yet.
+func awaitTranscript(path string) {
+	for range 50 {
+		if _, err := os.Stat(path); !os.IsNotExist(err) {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
 }

@@ -161,6 +161,9 @@ func (h handler) checkClaims() answer {
 	if h.remote || message == "" && h.transcript == "" {
 		return answer{}
 	}
+	if message == "" {
+		awaitTranscript(h.transcript)
+	}
 	h.fileSpooled()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()

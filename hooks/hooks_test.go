@@ -213,6 +213,18 @@ func TestAFalseClaimIsSentBackOnce(t *testing.T) {
 	}
 }
 
+func TestCopilotsLateTranscriptIsAwaited(t *testing.T) {
+	r, path := project(t), filepath.Join(t.TempDir(), "events.jsonl")
+	stop := payload(t, "copilot", "stop-first", sampleDir, r.Dir)
+	stop = strings.Replace(stop, gjson.Get(stop, "transcriptPath").Str, path, 1)
+	time.AfterFunc(30*time.Millisecond, func() {
+		_ = os.WriteFile(path, []byte(`{"type":"assistant.message","data":{"content":"I pushed to origin/main."}}`+"\n"), 0o600) // or the test fails below
+	})
+	if got, _ := fire("copilot", stop); gjson.Get(got, "decision").Str != "block" {
+		t.Errorf("answered %q", got)
+	}
+}
+
 func TestScopeGateWarnsOrBlocks(t *testing.T) {
 	r := project(t)
 	t.Setenv("GPTME_SCOPE_MANIFEST", r.Path("scope.yaml"))

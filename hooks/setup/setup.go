@@ -10,9 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
@@ -54,7 +55,7 @@ func (c Change) Verb() string {
 
 // Diff returns the change as a unified diff.
 func (c Change) Diff() string {
-	return udiff.Unified(c.Path, c.Path, string(c.Before), string(c.After))
+	return strings.TrimPrefix(string(diff.Diff(c.Path, c.Before, c.Path, c.After)), "diff "+c.Path+" "+c.Path+"\n")
 }
 
 // part is our share of one file. Its functions take and return the file's

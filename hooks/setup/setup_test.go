@@ -76,31 +76,35 @@ func TestEveryAgentInstallsOnceAndLeavesNothing(t *testing.T) {
 	for _, name := range Agents() {
 		for _, user := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " user=", user), func(t *testing.T) {
-				home, root := newHome(t)
-				opts := Options{Root: root, User: user}
-				preview := changes(t, Install, name, Options{Root: root, User: user, DryRun: true})
-				if len(preview) == 0 || len(contents(t, home, root)) > 0 || !strings.Contains(preview[0].Diff(), "\n+") {
-					t.Fatalf("dry run: %d changes, wrote %v", len(preview), contents(t, home, root))
-				}
-				changes(t, Install, name, opts)
-				for _, change := range preview {
-					if get(t, change.Path) != string(change.After) || !slices.Contains(Files(root), change.Path) {
-						t.Errorf("%s is not as announced", change.Path)
-					}
-				}
-				inHome := user || name == "hermes"
-				if status := Inspect(name, root); status.User != inHome || status.Project == inHome || !slices.Contains(Detect(root), name) && name != "copilot" {
-					t.Errorf("%+v, detected %v", status, Detect(root))
-				}
-				if again := changes(t, Install, name, opts); len(again) > 0 {
-					t.Errorf("a second install changed %s", again[0].Diff())
-				}
-				changes(t, Uninstall, name, opts)
-				if entries, _ := os.ReadDir(root); len(entries) > 0 || len(contents(t, home)) > 0 {
-					t.Errorf("left %v and %v", entries, contents(t, home))
-				}
+				installAndUninstall(t, name, user)
 			})
 		}
+	}
+}
+
+func installAndUninstall(t *testing.T, name string, user bool) {
+	home, root := newHome(t)
+	opts := Options{Root: root, User: user}
+	preview := changes(t, Install, name, Options{Root: root, User: user, DryRun: true})
+	if len(preview) == 0 || len(contents(t, home, root)) > 0 || !strings.Contains(preview[0].Diff(), "\n+") {
+		t.Fatalf("dry run: %d changes, wrote %v", len(preview), contents(t, home, root))
+	}
+	changes(t, Install, name, opts)
+	for _, change := range preview {
+		if get(t, change.Path) != string(change.After) || !slices.Contains(Files(root), change.Path) {
+			t.Errorf("%s is not as announced", change.Path)
+		}
+	}
+	inHome := user || name == "hermes"
+	if status := Inspect(name, root); status.User != inHome || status.Project == inHome || !slices.Contains(Detect(root), name) && name != "copilot" {
+		t.Errorf("%+v, detected %v", status, Detect(root))
+	}
+	if again := changes(t, Install, name, opts); len(again) > 0 {
+		t.Errorf("a second install changed %s", again[0].Diff())
+	}
+	changes(t, Uninstall, name, opts)
+	if entries, _ := os.ReadDir(root); len(entries) > 0 || len(contents(t, home)) > 0 {
+		t.Errorf("left %v and %v", entries, contents(t, home))
 	}
 }
 

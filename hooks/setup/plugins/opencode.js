@@ -18,7 +18,8 @@ export const GitReceipts = async ({ client, directory }) => {
   const models = new Map();
   const briefings = new Map();
 
-  const payload = (sessionID, event) => JSON.stringify({ ...event, cwd: directory, model: models.get(sessionID) });
+  const payload = (sessionID, event) =>
+    JSON.stringify({ ...event, cwd: directory, model: models.get(sessionID) });
 
   const ask = (sessionID, event) =>
     new Promise((resolve) => {
@@ -36,7 +37,10 @@ export const GitReceipts = async ({ client, directory }) => {
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       if (!sessionID) return;
       if (!briefings.has(sessionID)) {
-        briefings.set(sessionID, ask(sessionID, { type: "session.created", properties: { sessionID } }));
+        briefings.set(
+          sessionID,
+          ask(sessionID, { type: "session.created", properties: { sessionID } }),
+        );
       }
       const { context } = await briefings.get(sessionID);
       if (context && !system.includes(context)) system.push(context);
@@ -63,7 +67,10 @@ export const GitReceipts = async ({ client, directory }) => {
     event: async ({ event }) => {
       if (event.type !== "session.idle") return;
       // `opencode run` exits without waiting for this handler, so it must not yield.
-      const { stdout } = spawnSync(...command, { input: payload(event.properties.sessionID, event), timeout });
+      const { stdout } = spawnSync(...command, {
+        input: payload(event.properties.sessionID, event),
+        timeout,
+      });
       await show(parse(stdout));
     },
   };
