@@ -142,7 +142,7 @@ func (t *taking) untracked(path string) error {
 	}
 	var stat unix.Stat_t
 	if err := lstatAt(unix.AT_FDCWD, filepath.Join(t.repo.Root, path), &stat); err == nil {
-		t.added = append(t.added, Stamp{path, stampOf(&stat)})
+		t.added = append(t.added, Stamp{path, t.found.stamp(&stat)})
 	}
 	t.toHash = append(t.toHash, path)
 	return nil

@@ -247,7 +247,7 @@ func TestStampsShowAWriteThatWasUndone(t *testing.T) {
 	withSubmodule(t, r)
 	r.Write("untracked", "1")
 	before := take(t, r)
-	time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
+	before.Settle()
 	for _, name := range []string{"a", "sub/lib", "untracked"} {
 		info, err := os.Stat(r.Path(name))
 		gittest.Must(t, err)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,16 +35,46 @@ func (s *Stamp) UnmarshalText(data []byte) error {
 // Stamps is the stamps of a set of files.
 type Stamps []Stamp
 
-// stampOf includes the change time, which no program can set back.
+// stamper makes stamps, and knows from when a write is sure to change them all.
+type stamper struct {
+	start   int64        // in nanoseconds, as are the others
+	settled atomic.Int64 // when the file system's clock will have moved on
+}
+
+// A file system's clock moves in ticks, of whole seconds on the coarsest.
+const (
+	fineTick   = int64(10 * time.Millisecond)
+	coarseTick = int64(2 * time.Second)
+)
+
+// stamp includes the change time, which no program can set back.
 //
-//nolint:gosec,unconvert // only the bits matter, and the types differ between systems
-func stampOf(stat *unix.Stat_t) uint64 {
+//nolint:unconvert // the types differ between systems
+func (s *stamper) stamp(stat *unix.Stat_t) uint64 {
+	changed, tick := stat.Ctim.Nano(), fineTick
+	if stat.Ctim.Nsec == 0 {
+		tick = coarseTick
+	}
+	for until := min(changed, s.start) + tick; until > s.start; {
+		if latest := s.settled.Load(); latest >= until || s.settled.CompareAndSwap(latest, until) {
+			break
+		}
+	}
 	const prime = 0x100000001b3
-	sum := uint64(stat.Ctim.Nano())
+	sum := uint64(changed)
 	for _, part := range [...]uint64{uint64(stat.Mtim.Nano()), uint64(stat.Size), uint64(stat.Ino), uint64(stat.Mode)} {
 		sum = sum*prime ^ part
 	}
 	return sum
+}
+
+// Settle waits until any write to a file will show in its stamp. That is at
+// once, unless a file was written within a tick of the snapshot.
+func (s *Snapshot) Settle() {
+	time.Sleep(time.Until(time.Unix(0, s.found.settled.Load())))
+	for _, submodule := range s.submodules {
+		submodule.Settle()
+	}
 }
 
 // Stamps returns the stamps of the files in paths but not in exempt. A nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
@@ -29,6 +30,7 @@ const (
 // It decides nothing that needs git's rules: it only narrows down what git is
 // then asked about.
 type survey struct {
+	stamper
 	index    *index
 	findings []finding // one for each entry
 	stamps   []uint64  // likewise
@@ -47,6 +49,7 @@ func surveyDisk(root string, idx *index, format git.Format) (*survey, error) {
 		index: idx, findings: make([]finding, len(idx.entries)), stamps: make([]uint64, len(idx.entries)),
 		empty: git.NewEntry("", 0, format.Hash(git.Object{Kind: git.KindBlob})).Raw,
 	}
+	s.start = time.Now().UnixNano()
 	fd, err := openFolder(unix.AT_FDCWD, root+"/")
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: root, Err: err}
@@ -124,7 +127,7 @@ func (s *survey) statAll(fd, nameAt int, files []int) error {
 	for _, i := range files {
 		e := &s.index.entries[i]
 		if err := lstatAt(fd, e.path[nameAt:], &stat); err == nil {
-			s.findings[i], s.stamps[i] = s.compare(e, &stat), stampOf(&stat)
+			s.findings[i], s.stamps[i] = s.compare(e, &stat), s.stamp(&stat)
 		} else if !absent(err) {
 			return &fs.PathError{Op: "stat", Path: e.path, Err: err}
 		}

@@ -26,6 +26,17 @@ type messageArg struct {
 	Text string `arg:"" help:"The message, or - to read it from standard input."`
 }
 
+// messagesAsText keeps a message that starts with a bullet from being read as a
+// flag. No flag has a space in its name, and Markdown ignores one before a bullet.
+func messagesAsText(args []string) []string {
+	for i, arg := range args {
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && strings.ContainsAny(name, " \n") {
+			args[i] = " " + arg
+		}
+	}
+	return args
+}
+
 func (m messageArg) read() (string, error) {
 	if m.Text != "-" {
 		return m.Text, nil

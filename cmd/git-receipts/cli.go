@@ -68,6 +68,8 @@ func (a *app) dispatch(args []string) error {
 		args = append([]string{"status"}, args...)
 	} else if args[0] == "help" {
 		args = append(args[1:], "--help")
+	} else if args[0] == "claims" {
+		args = messagesAsText(args)
 	}
 	parser, err := newParser(grammarFor(args))
 	if err != nil {

@@ -35,6 +35,7 @@ func (p *Project) begin(result Result, before *tree.Snapshot, who notes.Who, now
 			return nil, c.locate("rewrites", err)
 		}
 	}
+	before.Settle()
 	record := newRecord(who)
 	record.Check, record.Definition, record.Tree, record.Keys = c.Name, c.definition, before.ID, []string{before.ID}
 	record.Env, record.Tools = digests(now.env, record.Nonce), digests(now.tools, record.Nonce)
