@@ -35,28 +35,19 @@ func TestCIRecipes(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-// examples returns the blocks of docs/teams.md that are marked as a language.
-func examples(ts *testscript.TestScript, language string) (blocks []string) {
-	page := ts.ReadFile(ts.Getenv("ROOT") + "/docs/teams.md")
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
-		blocks = append(blocks, match[1])
-	}
-	return blocks
-}
-
 // scriptTeam's check adds a line to $WORK/runs, and fails if the file "broken" exists.
 func scriptTeam(ts *testscript.TestScript, _ bool, _ []string) {
 	scriptProject(ts, false, nil)
 	scriptWrite(ts, false, []string{"Makefile", "test:", "\techo ran >>$$WORK/runs", "\ttest ! -e broken", "lint:"})
 	ts.Check(os.Mkdir(ts.Getenv("HOME")+"/.ssh", 0o700))
-	ts.Check(ts.Exec("sh", "-exc", strings.Join(examples(ts, "sh"), "")))
+	ts.Check(ts.Exec("sh", "-exc", strings.Join(examples(ts, "docs/teams.md", "sh"), "")))
 }
 
 func scriptConsole(ts *testscript.TestScript, _ bool, args []string) {
 	n, err := strconv.Atoi(args[0])
 	ts.Check(err)
 	typed := strings.NewReplacer("$ ", "", "/path/to/their/clone", ts.Getenv("WORK")+"/repo")
-	ts.Check(ts.Exec("sh", "-exc", typed.Replace(examples(ts, "console")[n])))
+	ts.Check(ts.Exec("sh", "-exc", typed.Replace(examples(ts, "docs/teams.md", "console")[n])))
 }
 
 func scriptCheckout(ts *testscript.TestScript, _ bool, args []string) {
