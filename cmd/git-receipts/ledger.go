@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -101,18 +102,22 @@ func listed(call ledger.Call) listedCall {
 
 func (c *ledgerListCmd) Run(app *app) error {
 	l, calls, count := ledger.Default(), []listedCall{}, uint(0)
+	buffer, out := bufio.NewWriter(app.out), *app.out
+	out.Writer = buffer
+	defer buffer.Flush()
 	for call, err := range l.Calls(c.filter()) {
 		if err != nil {
 			return fmt.Errorf("read the ledger: %w", err)
 		}
 		if count++; c.Limit > 0 && count > c.Limit {
+			buffer.Flush()
 			app.errs.Hint("there are older calls; --limit 0 lists all")
 			break
 		}
 		if c.JSON {
 			calls = append(calls, listed(call))
 		} else {
-			app.out.call(listed(call))
+			out.call(listed(call))
 		}
 	}
 	if c.JSON {

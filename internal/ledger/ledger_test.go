@@ -184,6 +184,20 @@ func TestSessionPairsCallsWithOutcomes(t *testing.T) {
 	}
 }
 
+func TestTimeFiltersAllowForAClockSetBack(t *testing.T) {
+	t.Parallel()
+	l, now := scratch(t), time.Now()
+	var lines []string
+	for _, hoursAgo := range []time.Duration{100, 5, 2, 9, 1} {
+		call := Call{Type: "shell", Target: fmt.Sprint(int(hoursAgo)), Time: now.Add(-hoursAgo * time.Hour)}
+		lines = append(lines, string(call.encode())+"}\n")
+	}
+	writeLines(t, l.Path, lines...)
+	if got := targets(t, l, Filter{Since: now.Add(-6 * time.Hour), Until: now.Add(-90 * time.Minute)}); !slices.Equal(got, []string{"2", "5"}) {
+		t.Errorf("listed %q", got)
+	}
+}
+
 func TestRotationKeepsOneChain(t *testing.T) {
 	t.Parallel()
 	l := scratch(t)

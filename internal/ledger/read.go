@@ -32,6 +32,13 @@ func (f Filter) matches(c Call) bool {
 		!c.Time.Before(f.Since) && (f.Until.IsZero() || !c.Time.After(f.Until))
 }
 
+// passed reports whether a search from the end has gone beyond Since. Lines are
+// in the order of time, but for a clock that was set back.
+func (f Filter) passed(c Call) bool {
+	const setBack = 24 * time.Hour
+	return !f.Since.IsZero() && !c.Time.IsZero() && c.Time.Before(f.Since.Add(-setBack))
+}
+
 // Session returns a session's recent calls, oldest first, with their outcomes.
 func (l *Ledger) Session(id string) ([]Call, error) {
 	if id == "" {
@@ -58,7 +65,10 @@ func (l *Ledger) Calls(f Filter) iter.Seq2[Call, error] {
 		outcomes := outcomeJoin{next: next, pending: map[string]Outcome{}}
 		for line, err := range l.calls().backward(f.Within, f.Session, f.Agent, string(f.Decision)) {
 			call, ok := parseCall(line)
-			if err == nil && ok && call.Key != "" {
+			if ok && f.passed(call) {
+				return
+			}
+			if err == nil && ok && call.Key != "" && call.Decision != Denied {
 				call.Outcome, err = outcomes.take(call)
 			}
 			if err != nil {
