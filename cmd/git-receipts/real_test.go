@@ -34,8 +34,8 @@ func TestRealTools(t *testing.T) {
 	}
 }
 
-// scriptGated is the main job for a new commit: refused, checked, pushed, and
-// verified in a fresh clone.
+// scriptGated is the main job for a new commit: refused, checked, not sent by a
+// dry run, pushed, and verified in a fresh clone.
 func scriptGated(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("sh", "-exc", `
 		echo more >>work && git add -A && git commit -qm more
@@ -43,6 +43,9 @@ func scriptGated(ts *testscript.TestScript, _ bool, _ []string) {
 		if git push origin HEAD 2>"$WORK/refusal"; then exit 1; fi
 		[ "$(grep -c '^error: .*test' "$WORK/refusal")" = 1 ]
 		git receipts run
+		before=$(git ls-remote origin)
+		git push --dry-run origin HEAD
+		[ "$(git ls-remote origin)" = "$before" ]
 		git push origin HEAD
 		rm -rf "$WORK/fresh"
 		git clone -q --depth=1 --branch "$(git branch --show-current)" "file://$WORK/origin.git" "$WORK/fresh"
