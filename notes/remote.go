@@ -75,7 +75,7 @@ func (s *Store) connect(ctx context.Context, remote Remote, refspec string, args
 func (s *Store) Fetch(ctx context.Context, remote Remote) (*View, error) {
 	var err error
 	for range 3 {
-		if err = s.fetch(ctx, remote); !mentions(err, "cannot lock ref", "unable to update local ref") {
+		if err = s.fetch(ctx, remote); !mentions(err, "cannot lock ref", "unable to update local ref", "failed to write object") { // another fetch, or git gc
 			break
 		}
 	}

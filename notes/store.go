@@ -62,17 +62,25 @@ func (s *Store) View() (*View, error) {
 // which deletes the notes on uncommitted trees and on keys of paths, since
 // neither is an object.
 func (l layout) rootAt(commit string) (root string, pruned bool, err error) {
-	for commit != "" {
-		object, err := l.Object(commit, git.KindCommit, git.NoLimit)
-		if err != nil {
-			return "", false, fmt.Errorf("%s is damaged: %w", Ref, err)
-		}
-		if !strings.HasPrefix(object.Message(), "Notes removed by 'git notes prune'") {
-			return object.Header("tree"), pruned, nil
-		}
-		commit, pruned = object.Header("parent"), true
+	if commit == "" {
+		return "", false, nil
 	}
-	return "", pruned, nil
+	object, err := l.Object(commit, git.KindCommit, git.NoLimit)
+	if err != nil {
+		return "", false, fmt.Errorf("%s is damaged: %w", Ref, err)
+	}
+	if root = object.Header("tree"); !strings.HasPrefix(object.Message(), "Notes removed by 'git notes prune'") {
+		return root, false, nil
+	}
+	before, _, err := l.rootAt(object.Header("parent"))
+	if err != nil {
+		return "", true, err
+	}
+	// The message alone must not hide what the commit holds.
+	if hidden, err := l.dropped(root, before); err != nil || len(hidden) > 0 {
+		return root, true, err
+	}
+	return before, true, nil
 }
 
 // withOverwritten adds what the ref held before git notes prune, which moves it

@@ -157,6 +157,14 @@ func TestPrunedNotesStillCount(t *testing.T) {
 	})
 }
 
+func TestACommitThatOnlyClaimsToPruneHidesNothing(t *testing.T) {
+	t.Parallel()
+	c := newClone(t, byDefault)
+	pass, failure := c.add(Passed, c.key(1)), c.add(Failed, c.key(1))
+	c.Git("update-ref", Ref, c.Git("commit-tree", "-m", "Notes removed by 'git notes prune'", "-p", Ref+"~", "-p", Ref, Ref+"^{tree}"))
+	c.holds(pass, failure)
+}
+
 func TestALockIsAwaitedAndAStaleOneRemoved(t *testing.T) {
 	eachBackend(t, func(t *testing.T, c *clone) {
 		const lock = ".git/" + Ref + ".lock"

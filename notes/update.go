@@ -30,6 +30,9 @@ func (s *Store) update(message, otherParent string, change func(*View) (string, 
 			break
 		}
 	}
+	if mentions(err, "couldn't write") { // git does not say why
+		err = hint.With(err, "see that the disk has room")
+	}
 	if err != nil {
 		return fmt.Errorf("write %s: %w", Ref, err)
 	}

@@ -100,7 +100,7 @@ func (l *libgit2) Write(objects []Object) error {
 	}
 	for _, object := range objects {
 		if _, err := l.odb.Write(object.Data, git2go.ObjectType(object.Kind)); err != nil {
-			// git retries where a concurrent gc removed a folder, and words a real failure better.
+			// git gets past a concurrent gc, and words a real failure better.
 			return l.git.Write(objects)
 		}
 	}

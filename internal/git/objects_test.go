@@ -83,6 +83,18 @@ func TestGitReadsWhatIsWritten(t *testing.T) {
 	})
 }
 
+func TestAWriteGetsPastAFolderThatIsGone(t *testing.T) {
+	eachStore(t, func(t *testing.T, f fixture) {
+		// A link to nowhere is a folder that is gone however often it is made.
+		id := f.format.Hash(blob("content"))
+		gittest.Must(t, os.Symlink("gone", f.Path(".git/objects/"+id[:2])))
+		gittest.Must(t, f.Objects.Write([]git.Object{blob("content")}))
+		if got, err := f.Read(id, 100); string(got.Data) != "content" {
+			t.Error(err)
+		}
+	})
+}
+
 func TestReadsFollowARepack(t *testing.T) {
 	eachStore(t, func(t *testing.T, f fixture) {
 		for round := range 3 {

@@ -113,11 +113,14 @@ func (p *plumbing) ask(id string, limit int64) (Object, error) {
 const manyObjects = 100
 
 func (p *plumbing) Write(objects []Object) error {
-	args := []string{"unpack-objects", "-q"}
-	if len(objects) > manyObjects {
-		args = []string{"index-pack", "--stdin"}
+	packed := pack(p.repo.Format, objects)
+	// Loose files fail if git gc removes their empty folder meanwhile; a pack does not.
+	if len(objects) <= manyObjects {
+		if _, err := p.repo.Git("unpack-objects", "-q").Input(packed).Output(); err == nil {
+			return nil
+		}
 	}
-	_, err := p.repo.Git(args...).Input(pack(p.repo.Format, objects)).Output()
+	_, err := p.repo.Git("index-pack", "--stdin").Input(packed).Output()
 	return err
 }
 
