@@ -21,10 +21,9 @@ enforce() {
 
 use_key() {
 	key=$(mktemp "$RUNNER_TEMP/receipts-key.XXXXXX")
-	trap 'rm -f "$key"; git config --unset user.signingkey; git config --unset gpg.format' EXIT
+	trap 'rm -f "$key"; git config --unset receipts.signingKey' EXIT
 	printf '%s\n' "$INPUT_SIGNING_KEY" | tr -d '\r' >"$key"
-	git config gpg.format ssh
-	git config user.signingkey "$key"
+	git config receipts.signingKey "$key"
 }
 
 # Receipts only save time here, so the job does not fail for want of them.

@@ -25,7 +25,7 @@ third_party() {
 			[ ! -f "$file" ] || quote_licence "$module" "$file"
 		done
 	done
-	quote_licence Go "$(go env GOROOT)/LICENSE"
+	[ ! -f "$(go env GOROOT)/LICENSE" ] || quote_licence Go "$(go env GOROOT)/LICENSE"
 	[ "$LIBGIT2" = required ] || return 0
 	quote_licence libgit2 "$libgit2/COPYING"
 	for package in libhttp-parser-dev zlib1g-dev libc6-dev; do

@@ -46,8 +46,7 @@ func scriptTeam(ts *testscript.TestScript, _ bool, _ []string) {
 func scriptConsole(ts *testscript.TestScript, _ bool, args []string) {
 	n, err := strconv.Atoi(args[0])
 	ts.Check(err)
-	typed := strings.NewReplacer("$ ", "", "/path/to/their/clone", ts.Getenv("WORK")+"/repo")
-	ts.Check(ts.Exec("sh", "-exc", typed.Replace(examples(ts, "docs/teams.md", "console")[n])))
+	ts.Check(ts.Exec("sh", "-exc", strings.ReplaceAll(examples(ts, "docs/teams.md", "console")[n], "$ ", "")))
 }
 
 func scriptCheckout(ts *testscript.TestScript, _ bool, args []string) {

@@ -41,8 +41,7 @@ receipts-skip:
       git config user.email ci@example.com
       if [ -n "${RECEIPTS_SIGNING_KEY:-}" ]; then
         chmod 600 "$RECEIPTS_SIGNING_KEY"
-        git config gpg.format ssh
-        git config user.signingkey "$RECEIPTS_SIGNING_KEY"
+        git config receipts.signingKey "$RECEIPTS_SIGNING_KEY"
       fi
       git receipts sync origin || echo "could not fetch receipts, so every check runs"
       status=0

@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,14 +35,20 @@ func Diagnose(ctx context.Context, repo *git.Repo) (problems []error, err error)
 	return append(problems, others...), err
 }
 
-// Gaps returns the ways in which a working gate could later be missed.
-func Gaps(repo *git.Repo) (gaps []error) {
+// Gap returns the way, if any, in which a gate that works here could be missed.
+func Gap(repo *git.Repo) error {
 	s, err := survey(repo)
-	if err == nil && s.usesHusky() && !s.runsConfigHook() {
-		gaps = append(gaps, hint.With(errors.New("a new worktree has no husky hooks, so its pushes skip the gate"),
-			"run `npx husky` in each new worktree, or move to git 2.54 or later and run: "+reinstall))
+	if err != nil {
+		return err
 	}
-	return gaps
+	switch asConfig := s.runsConfigHook(); {
+	case asConfig && !s.filesRunGate():
+		return problem(reinstall, "only the config hook runs the gate, so an older git, such as an editor's, skips it")
+	case !asConfig && s.usesHusky():
+		return problem("run `npx husky` in each new worktree, or move to git 2.54 or later and run: "+reinstall,
+			"a new worktree has no husky hooks, so its pushes skip the gate")
+	}
+	return nil
 }
 
 func problem(fix, format string, args ...any) error {

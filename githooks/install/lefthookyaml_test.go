@@ -46,6 +46,9 @@ func FuzzBlock(f *testing.F) {
 	for _, content := range lefthookFiles {
 		f.Add(content, uint8(1))
 	}
+	for _, tagged := range []string{"pre-push: !!x", "!!x", "!!map"} {
+		f.Add(tagged, uint8(0))
+	}
 	f.Fuzz(func(t *testing.T, content string, at uint8) {
 		_, _ = withLefthookEntry(content)
 		lines := splitLines(content)

@@ -125,7 +125,7 @@ func (e *exam) hook(ctx context.Context) {
 	for _, problem := range problems {
 		e.report(Problem, problem, "correct that, then run: git receipts install git")
 	}
-	for _, gap := range install.Gaps(e.repo) {
+	if gap := install.Gap(e.repo); gap != nil {
 		e.report(Note, gap, "")
 	}
 }

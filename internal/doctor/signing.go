@@ -32,7 +32,7 @@ func (e *exam) signing(ctx context.Context) {
 	}
 	signers, key, err := e.signersAndKey(file.Signers)
 	if err != nil {
-		e.report(Problem, err, "see that user.signingkey names your SSH key")
+		e.report(Problem, err, trustFix+" --key FILE")
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, signPatience)
