@@ -1,13 +1,15 @@
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 
+# Not every shell expands the tilde in PREFIX=~/.local.
+TARGET = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 BIN := bin/git-receipts
 GO := scripts/with-libgit2.sh go
 LDFLAGS = -s -w -X main.version=$(VERSION) -extldflags=-static
 
 .PHONY: all demo test test-real bench lint install uninstall dist docs clean
 
-all:
+all $(BIN):
 	@$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o $(BIN) ./cmd/git-receipts
 
 demo: all
@@ -28,11 +30,12 @@ bench: all
 lint:
 	@scripts/lint.sh
 
-install: all
-	@scripts/stage.sh $(BIN) '$(DESTDIR)$(PREFIX)'
+# Under sudo, install what the user built: root may have no Go, and has no caches.
+install: $(if $(SUDO_USER),$(BIN),all)
+	@scripts/stage.sh $(BIN) '$(TARGET)'
 
 uninstall:
-	@scripts/stage.sh --remove '$(DESTDIR)$(PREFIX)'
+	@scripts/stage.sh --remove '$(TARGET)'
 
 dist:
 	@scripts/dist.sh '$(VERSION)'

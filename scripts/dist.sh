@@ -38,7 +38,7 @@ tarball() {
 	export GOOS="$1" GOARCH="$2" LIBGIT2="$3"
 	name=git-receipts-$version-$GOOS-$GOARCH
 	tree=$work/$name
-	make --no-print-directory install VERSION="$version" BIN="$work/program" DESTDIR= PREFIX="$tree"
+	make --no-print-directory all install VERSION="$version" BIN="$work/program" DESTDIR= PREFIX="$tree"
 	docs=$tree/share/doc/git-receipts
 	mkdir -p "$docs"
 	cp -R README.md LICENSE NOTICE docs "$docs"
