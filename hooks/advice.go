@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"git-receipts/hooks/gate"
 	"git-receipts/internal/checks"
 	"git-receipts/internal/config"
 	"git-receipts/internal/git"
 	"git-receipts/internal/ledger"
-	"git-receipts/internal/shell"
 	"git-receipts/internal/text"
 )
 
@@ -32,23 +30,6 @@ func (h handler) briefing() answer {
 		line += " Push with `git receipts push`, which takes git's arguments and sends the receipts too."
 	}
 	return answer{context: line}
-}
-
-// unsentReminder follows a push that no pre-push hook accompanied. We do not
-// send the receipts ourselves, as the agent's limits do not bind a hook.
-func (h handler) unsentReminder() answer {
-	if !h.hookless || h.result.exit == nil || h.result.failed || !gate.MayPublish(h.tool.command) {
-		return answer{}
-	}
-	commands, _ := shell.Parse(h.tool.command, h.dir()) // what could be read is enough
-	for _, command := range commands {
-		if g, ok := command.Git(); ok && g.Sub == "push" {
-			if required, _ := checksIn(g.Dir); len(required) > 0 {
-				return answer{context: prefix + "git's hooks are off in this shell, so that push sent no receipts. Send them with `git receipts sync`."}
-			}
-		}
-	}
-	return answer{}
 }
 
 // checksIn returns the checks of the repository that dir is in, if any.

@@ -74,16 +74,15 @@ func (h handler) fileSpooled() { h.try("file a receipt", checks.FileSpooled) }
 
 // judge puts a call before the publish gate and the scope gate.
 func (h handler) judge() answer {
-	dir := h.dir()
 	for _, path := range h.tool.paths {
-		if denial := gate.Edit(path, dir); denial != nil && !h.remote {
+		if denial := gate.Edit(path, h.dir()); denial != nil && !h.remote {
 			return answer{refusal: denial.String()}
 		}
 	}
 	if h.tool.kind != ledger.Shell {
 		return answer{}
 	}
-	commands, denial := gate.Shell(h.tool.command, dir)
+	commands, denial := h.judgeLine()
 	var refusals []string
 	var a answer
 	if violation := scope.Check(commands); violation != nil && violation.Block {

@@ -154,6 +154,7 @@ func claudeParts(at place) []part {
 	return hookSettings{
 		entry:  nested("claude", hookSeconds),
 		events: []string{"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop"},
+		bom:    true,
 	}.at(at.path(".claude", "settings.json"))
 }
 
@@ -187,6 +188,7 @@ func cursorParts(at place) []part {
 		events: []string{
 			"sessionStart", "preToolUse", "beforeShellExecution", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop",
 		},
+		bom:       true,
 		versioned: true,
 	}.at(at.path(".cursor", "hooks.json"))
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -15,6 +16,7 @@ type hookSettings struct {
 	entry     string // ours, as JSON
 	events    []string
 	comments  bool // the agent accepts comments
+	bom       bool // the agent accepts a byte order mark
 	versioned bool // the agent wants "version": 1
 }
 
@@ -27,6 +29,9 @@ func (h hookSettings) add(content []byte) ([]byte, error) {
 	doc, err := parseJSON(content, h.comments)
 	if err != nil {
 		return nil, err
+	}
+	if len(doc.bom) > 0 && !h.bom {
+		return nil, errors.New("it starts with a byte order mark, which keeps the agent from reading it")
 	}
 	if h.versioned {
 		doc.member(&doc.root, 0, "version", "1")

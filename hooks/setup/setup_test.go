@@ -221,6 +221,7 @@ func TestBadFilesAreLeftAlone(t *testing.T) {
 		{"claude", ".claude/settings.json", "\xff\xfe{\x00}\x00", "UTF-16"},
 		{"claude", ".claude/settings.json", strings.Repeat("[", maxSettings), "lists and objects"},
 		{"claude", ".claude/settings.json", strings.Repeat(" ", maxSettings+1), "too large"},
+		{"codex", ".codex/hooks.json", "\ufeff{}", "byte order mark"},
 		{"codex", ".codex/hooks.json", `{"hooks": {"Stop": {}}}`, `"Stop" is not a list`},
 		{"opencode", ".config/opencode/plugins/git-receipts.js", "// mine", "did not write it"},
 		{"hermes", ".hermes/config.yaml", "a: [", "not YAML"},

@@ -10,7 +10,7 @@ const masked = "***"
 // Mask replaces the tokens and passwords in a command with ***. It knows a
 // secret by its shape (an issuer's prefix, a URL's user part, a private key) or
 // by what introduces it (a variable, flag or header with a telling name). Other
-// text is returned unchanged, in time linear in its length.
+// text is returned unchanged.
 func Mask(s string) string {
 	m := masker{text: s}
 	for m.at < len(s) {
