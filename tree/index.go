@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"git-receipts/internal/git"
 )
@@ -69,9 +70,14 @@ func readIndex(path string, format git.Format) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(f, data); err != nil {
-		return nil, err
+	if info.Size() == 0 {
+		return nil, errIndex
+	}
+	// Paths from the mapping end up in trees and messages, so it lasts as long as
+	// the process. Git replaces an index and never writes into it.
+	data, err := unix.Mmap(int(f.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE)
+	if err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	idx, err := parseIndex(data, format.Size())
 	if err == nil {

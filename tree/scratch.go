@@ -33,6 +33,7 @@ func (s *scratch) update(content []byte, written time.Time, input string, args .
 		}
 	}
 	path := filepath.Join(s.dir, "index")
+	_ = os.Remove(path) // an earlier one may still be mapped
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return nil, err
 	}
