@@ -188,8 +188,8 @@ func TestTimeFiltersAllowForAClockSetBack(t *testing.T) {
 	t.Parallel()
 	l, now := scratch(t), time.Now()
 	var lines []string
-	for _, hoursAgo := range []time.Duration{100, 5, 2, 9, 1} {
-		call := Call{Type: "shell", Target: fmt.Sprint(int(hoursAgo)), Time: now.Add(-hoursAgo * time.Hour)}
+	for _, hoursAgo := range []int{100, 5, 2, 9, 1} {
+		call := Call{Type: "shell", Target: fmt.Sprint(hoursAgo), Time: now.Add(-time.Duration(hoursAgo) * time.Hour)}
 		lines = append(lines, string(call.encode())+"}\n")
 	}
 	writeLines(t, l.Path, lines...)

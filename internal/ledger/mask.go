@@ -10,7 +10,7 @@ const masked = "***"
 // Mask replaces the tokens and passwords in a command with ***. It knows a
 // secret by its shape (an issuer's prefix, a URL's user part, a private key) or
 // by what introduces it (a variable, flag or header with a telling name). Other
-// text is returned unchanged.
+// text is returned unchanged. It takes time linear in the length.
 func Mask(s string) string {
 	m := masker{text: s}
 	for m.at < len(s) {
@@ -144,16 +144,20 @@ func (m *masker) field(name string, start int, quotedName bool) {
 		m.value(start)
 		return
 	}
-	end := span(m.text, start, func(c byte) bool { return c != '\n' && !isQuoteByte(c) })
-	lower := strings.ToLower(name)
+	inField := func(c byte) bool { return c != '\n' && !isQuoteByte(c) }
+	window := m.text[:min(len(m.text), start+lookAhead)]
+	opening, lower := window[start:span(window, start, inField)], strings.ToLower(name)
 	if strings.HasSuffix(lower, "authorization") || lower == "cookie" {
-		if !strings.Contains(m.text[start:end], "$") {
-			m.hide(start, end)
+		if !strings.Contains(opening, "$") {
+			m.hide(start, span(m.text, start, inField))
 		}
-	} else if !strings.Contains(strings.TrimSpace(m.text[start:end]), " ") || strings.Contains(name, "-") {
+	} else if !strings.Contains(strings.TrimSpace(opening), " ") || strings.Contains(name, "-") {
 		m.value(start)
 	}
 }
+
+// lookAhead is how much of a field is read to decide whether it is a secret.
+const lookAhead = 128
 
 // value masks the shell word, or the quoted string, that begins at start. A
 // reference to a variable is no secret, and tells a reader more than *** does.
@@ -162,14 +166,12 @@ func (m *masker) value(start int) {
 	if strings.HasPrefix(m.text[open:], `\"`) {
 		open++
 	}
-	end := span(m.text, start, isValueByte)
-	if open < len(m.text) && (m.text[open] == '"' || m.text[open] == '\'') {
-		closing := m.text[start : open+1]
-		start = open + 1
-		end = closingQuote(m.text, start, closing)
-	}
-	if !strings.HasPrefix(m.text[start:end], "$") || strings.HasSuffix(m.text[:start], "'") {
-		m.hide(start, end)
+	switch rest := m.text[open:]; {
+	case strings.HasPrefix(rest, "$"), strings.HasPrefix(rest, `"$`):
+	case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "'"):
+		m.hide(open+1, closingQuote(m.text, open+1, m.text[start:open+1]))
+	default:
+		m.hide(start, span(m.text, start, isValueByte))
 	}
 }
 
