@@ -42,8 +42,15 @@ func (b backend) open(dir string) (*Store, error) {
 }
 
 func eachBackend(t *testing.T, test func(*testing.T, *clone)) {
+	onBackends(t, test, byDefault, byPlumbing, onSHA256)
+}
+
+// eachStore is for costly tests: it takes git's plumbing only on SHA-256.
+func eachStore(t *testing.T, test func(*testing.T, *clone)) { onBackends(t, test, byDefault, onSHA256) }
+
+func onBackends(t *testing.T, test func(*testing.T, *clone), backends ...backend) {
 	t.Parallel()
-	for _, b := range []backend{byDefault, byPlumbing, onSHA256} {
+	for _, b := range backends {
 		t.Run(string(b), func(t *testing.T) {
 			t.Parallel()
 			test(t, newClone(t, b))

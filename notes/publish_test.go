@@ -66,7 +66,7 @@ func TestAPassNeverArrivesWithoutTheFailureThatOverrulesIt(t *testing.T) {
 }
 
 func TestEightClonesPublishAtOnce(t *testing.T) {
-	eachBackend(t, func(t *testing.T, c *clone) {
+	eachStore(t, func(t *testing.T, c *clone) {
 		server, remote := c.origin()
 		var records []*Receipt
 		var pushes sync.WaitGroup

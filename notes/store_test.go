@@ -121,14 +121,14 @@ func (c *clone) writeAtOnce(processes int) (records []*Receipt) {
 }
 
 func TestSixteenProcessesLoseNoReceipt(t *testing.T) {
-	eachBackend(t, func(_ *testing.T, c *clone) {
+	eachStore(t, func(_ *testing.T, c *clone) {
 		c.holds(c.writeAtOnce(16)...)
 		c.Git("fsck", "--strict")
 	})
 }
 
 func TestTheSwapAloneKeepsEveryReceipt(t *testing.T) {
-	eachBackend(t, func(_ *testing.T, c *clone) {
+	eachStore(t, func(_ *testing.T, c *clone) {
 		c.Write(".git/receipts", "a file, so that the writers' queue cannot be made in it")
 		c.holds(c.writeAtOnce(3)...)
 	})
@@ -207,7 +207,7 @@ func (u unreading) Read(id string, limit int64) (git.Object, error) {
 }
 
 func TestAnOversizedNoteIsRefusedUnreadAndHoldsBackNoOther(t *testing.T) {
-	eachBackend(t, func(t *testing.T, c *clone) {
+	eachStore(t, func(t *testing.T, c *clone) {
 		objects := unreading{c.objects()}
 		c.objects = func() git.Objects { return objects }
 		server, remote := c.origin()

@@ -28,8 +28,13 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("git %s: exit status %d", e.Verb, e.ExitCode)
 	}
 	message, _, _ := strings.Cut(e.Stderr, "\n\n") // git's advice follows a blank line
-	message = strings.NewReplacer("fatal: ", "", "error: ", "", "\r", "", "\n", "; ").Replace(message)
-	return fmt.Sprintf("git %s: %s", e.Verb, text.Line(text.Clip(message, 600)))
+	var lines []string
+	for line := range strings.Lines(strings.NewReplacer("fatal: ", "", "error: ", "", "\r", "").Replace(message)) {
+		if line = strings.TrimSpace(line); line != "remote:" { // git pads what a server says
+			lines = append(lines, line)
+		}
+	}
+	return fmt.Sprintf("git %s: %s", e.Verb, text.Line(text.Clip(strings.Join(lines, "; "), 600)))
 }
 
 // ExitCode returns the status of the failed git command behind err, or 0 if

@@ -79,6 +79,14 @@ func TestACheckoutIsWholeAndLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestAnErrorIsOneSafeLine(t *testing.T) {
+	t.Parallel()
+	err := &git.Error{Verb: "push", Stderr: "remote: error: \x1b[31mno        \r\nremote:  \nfatal: failed\n\nSome advice."}
+	if got := err.Error(); !strings.HasPrefix(got, "git push: remote: ") || !strings.HasSuffix(got, "no; failed") || strings.Contains(got, "\x1b") {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestParsePushReadsGitsReport(t *testing.T) {
 	t.Parallel()
 	r := gittest.New(t)
