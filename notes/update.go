@@ -30,7 +30,7 @@ func (s *Store) update(message, otherParent string, change func(*View) (string, 
 			break
 		}
 	}
-	if mentions(err, "couldn't write") { // git does not say why
+	if mentions(err, "couldn't write", "I/O error") { // git does not say why
 		err = hint.With(err, "see that the disk has room")
 	}
 	if err != nil {
