@@ -57,21 +57,27 @@ func readUpdates(input io.Reader, format git.Format, parse func(fields []string)
 
 // PrePush is the pre-push hook, given git's two arguments and its input. It
 // refuses tips that are not verified, and sends the receipts of those that are.
+// Even a push with no refs to send takes revocations and later results along.
 func PrePush(ctx context.Context, p *checks.Project, name, url string, input io.Reader, report Reporter) error {
 	updates, err := readUpdates(input, p.Repo.Format, func(f []string) Update { return Update{Object: f[0], Ref: f[1], Old: f[2]} })
-	if err != nil || len(updates) == 0 {
+	if err != nil {
 		return err
 	}
 	args := callersPushArgs()
+	push, _ := shell.ParsePush(args) // git has accepted them
 	handled, isHandled := os.LookupEnv(handledVariable)
 	at := slices.IndexFunc(updates, func(u Update) bool { return u.Ref == notes.Ref })
 	if at >= 0 && (handled == "" || updates[at].Object != handled) {
-		err = keepsNotes(p, updates[at], "git receipts sync "+text.Quote(text.WithoutPassword(name)))
+		remedy := "git receipts sync " + text.Quote(text.WithoutPassword(name))
+		if push.Mirror {
+			remedy = pushCommand(updates, name, args)
+		}
+		err = keepsNotes(p, updates[at], remedy)
 	}
 	if err == nil {
 		err = Judge(p, updates, name, args...)
 	}
-	if push, _ := shell.ParsePush(args); push.DryRun {
+	if push.DryRun {
 		if err != nil {
 			report.Warn(fmt.Errorf("without --dry-run: %w", err))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"git-receipts/githooks/pushplan"
 	"git-receipts/internal/checks"
+	"git-receipts/internal/git"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
 	"git-receipts/notes"
@@ -22,7 +23,7 @@ var ErrGitFailed = errors.New("git push failed")
 func Push(ctx context.Context, p *checks.Project, args []string, options checks.RunOptions, report Reporter) error {
 	plan, err := pushplan.Make(p.Repo, args)
 	if err != nil {
-		return hint.With(err, "git receipts push takes the arguments of git push")
+		return err
 	}
 	send := &sender{ctx: ctx, project: p, args: args, report: report}
 	if plan.Refused != "" || plan.DryRun || plan.Help {
@@ -55,6 +56,9 @@ func updatesOf(plan *pushplan.Plan) (updates []Update) {
 
 // prove runs each tip's checks that no pass stands in for, until one does not pass.
 func prove(ctx context.Context, p *checks.Project, plan *pushplan.Plan, options checks.RunOptions) (ran bool, err error) {
+	if off, err := p.Off(); off || err != nil {
+		return false, err
+	}
 	tips, err := gated(p.Repo, updatesOf(plan), knownTo(plan.Remote))
 	if err != nil {
 		return false, err
@@ -78,20 +82,34 @@ func prove(ctx context.Context, p *checks.Project, plan *pushplan.Plan, options 
 }
 
 // combinable reports whether the notes can be one more refspec of a push. With
-// these options git would refuse that, or force the notes too.
-func combinable(plan *pushplan.Plan) bool {
-	return !plan.All && !plan.Mirror && !plan.Delete && !plan.Force && !plan.Prune && !slices.Contains(plan.Flags, "--porcelain") &&
+// these options git would refuse that, force the notes too, or hand the refspec
+// on to submodules.
+func combinable(plan *pushplan.Plan, config git.Config) bool {
+	return !plan.All && !plan.Delete && !plan.Force && !plan.Prune && !config.Bool("push.recurseSubmodules") && !config.Bool("submodule.recurse") &&
+		!slices.ContainsFunc(plan.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--por") || strings.HasPrefix(flag, "--recu") }) &&
 		!slices.ContainsFunc(plan.Updates, func(u pushplan.Update) bool { return u.Ref == notes.Ref })
+}
+
+// mirrorArgs spells out --mirror, less the refs that hold this clone's own runs.
+func mirrorArgs(plan *pushplan.Plan) []string {
+	flags := slices.DeleteFunc(slices.Clone(plan.Flags), func(flag string) bool { return strings.HasPrefix(flag, "--m") })
+	return slices.Concat([]string{"-c", "remote." + plan.Remote + ".mirror=false", "push", "--prune"}, flags,
+		[]string{"--", plan.Remote, "+refs/*:refs/*", "^" + notes.Ref, "^refs/receipts/*"})
 }
 
 // explicitArgs spells out a plan, since a refspec for the notes would keep git
 // from applying its defaults.
-func explicitArgs(plan *pushplan.Plan) []string {
+func explicitArgs(plan *pushplan.Plan, config git.Config) []string {
 	args := slices.Concat(plan.Flags, []string{"--", plan.Remote}, plan.Refspecs)
 	if len(plan.Refspecs) > 0 || plan.Tags {
 		return args
 	}
 	for _, update := range plan.Updates {
+		branch, isBranch := strings.CutPrefix(update.Source, "refs/heads/")
+		if isBranch && config.Bool("push.autoSetupRemote") && config.Get("branch."+branch+".merge") == "" &&
+			config.Get("push.default") != "matching" && config.Get("remote."+plan.Remote+".push") == "" {
+			args = slices.Insert(args, 0, "--set-upstream")
+		}
 		if refspec := update.Source + ":" + update.Ref; update.Force {
 			args = append(args, "+"+refspec)
 		} else if !strings.HasPrefix(update.Ref, "refs/tags/") || !update.Unchanged {

@@ -2,6 +2,7 @@ package githooks
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,35 +30,35 @@ type sender struct {
 
 // all uses one connection where it can, and otherwise sends the receipts first.
 func (s *sender) all(plan *pushplan.Plan, updates []Update) error {
-	remotes, err := s.project.Store.Remotes(plan.Remote, true)
-	if err != nil {
+	remotes, errRemotes := s.project.Store.Remotes(plan.Remote, true)
+	config, errConfig := s.project.Repo.Config()
+	if err := cmp.Or(errRemotes, errConfig); err != nil {
 		return err
 	}
-	if plan.Mirror { // git sends the local notes ref itself, so it must have all that the remote does
-		if _, err := Sync(s.ctx, s.project, plan.Remote); err != nil {
-			return err
-		}
-		return s.plainly()
-	}
-	if len(remotes) == 1 && combinable(plan) {
-		if done, err := s.together(plan, remotes[0], updates); done || err != nil {
+	if len(remotes) == 1 && !plan.Mirror && combinable(plan, config) {
+		if done, err := s.together(explicitArgs(plan, config), remotes[0], updates); done || err != nil {
 			return err
 		}
 	}
 	for _, remote := range remotes {
 		publish(s.ctx, s.project, remote, updates, s.report)
 	}
+	if plan.Mirror {
+		return reported(s.command("", mirrorArgs(plan)...).Run())
+	}
 	return s.plainly()
 }
 
 // command prepares a git push that speaks to the user as git does.
 func (s *sender) command(parcel string, args ...string) *git.Cmd {
-	cmd := s.project.Repo.Command(s.ctx, append([]string{"push"}, args...)...).ForUser().With(handledVariable + "=" + parcel)
+	cmd := s.project.Repo.Command(s.ctx, args...).ForUser().With(handledVariable + "=" + parcel)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return cmd
 }
 
-func (s *sender) plainly() error { return reported(s.command("", s.args...).Run()) }
+func (s *sender) plainly() error {
+	return reported(s.command("", append([]string{"push"}, s.args...)...).Run())
+}
 
 func reported(err error) error {
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
@@ -68,7 +69,7 @@ func reported(err error) error {
 
 // together pushes the commits and the parcel at once. It is not done if there is
 // no parcel, or if the remote refused the commits along with the parcel.
-func (s *sender) together(plan *pushplan.Plan, remote notes.Remote, updates []Update) (done bool, err error) {
+func (s *sender) together(explicit []string, remote notes.Remote, updates []Update) (done bool, err error) {
 	keys, err := pushedKeys(s.project, remote, updates)
 	if err != nil {
 		return false, err
@@ -77,12 +78,11 @@ func (s *sender) together(plan *pushplan.Plan, remote notes.Remote, updates []Up
 	if err != nil || parcel.Commit == "" {
 		return false, nil //nolint:nilerr // sending the receipts apart reports it, and lets the code go
 	}
-	quiet := slices.Contains(plan.Flags, "-q") || slices.Contains(plan.Flags, "--quiet")
-	args := []string{"--porcelain"}
+	quiet := Quiet(explicit)
+	args := []string{"push", "--porcelain"}
 	if term.IsTerminal(int(os.Stderr.Fd())) && !quiet { //nolint:gosec // descriptors are small
 		args = append(args, "--progress")
 	}
-	explicit := explicitArgs(plan)
 	cmd := s.command(parcel.Commit, slices.Concat(args, explicit, []string{parcel.Refspec()})...)
 	var stdout bytes.Buffer
 	stderr := &verdictHolder{}
@@ -113,15 +113,24 @@ func (s *sender) together(plan *pushplan.Plan, remote notes.Remote, updates []Up
 	return true, err
 }
 
+// Quiet reports whether the arguments of a push ask for errors only.
+func Quiet(args []string) bool {
+	return slices.Contains(args, "-q") || slices.Contains(args, "--quiet")
+}
+
 // showStatuses words git's machine-readable report as its usual one.
 func showStatuses(out []byte, statuses []git.PushStatus) {
-	short := strings.NewReplacer("refs/heads/", "", "refs/tags/", "")
+	short := strings.NewReplacer("refs/heads/", "", "refs/tags/", "").Replace
 	for line := range strings.SplitSeq(strings.TrimSpace(string(out)), "\n") {
-		if at := git.ParsePush([]byte(line)); len(at) == 0 && line != "Done" && line != "" {
-			fmt.Fprintln(os.Stderr, text.Line(line))
-		} else if len(at) == 1 && slices.Contains(statuses, at[0]) {
-			fmt.Fprintln(os.Stderr, text.Line(fmt.Sprintf(" %s %-17s %s -> %s", at[0].Flag, at[0].Summary, short.Replace(at[0].From), short.Replace(at[0].To))))
+		parsed := git.ParsePush([]byte(line))
+		if len(parsed) == 1 && slices.Contains(statuses, parsed[0]) {
+			summary, reason, _ := strings.Cut(strings.Replace(parsed[0].Summary, " (", "\t (", 1), "\t")
+			refs := strings.TrimPrefix(short(parsed[0].From)+" -> "+short(parsed[0].To), " -> ")
+			line = fmt.Sprintf(" %s %-17s %s%s", parsed[0].Flag, summary, refs, reason)
+		} else if len(parsed) == 1 || line == "Done" || line == "" {
+			continue
 		}
+		fmt.Fprintln(os.Stderr, text.Line(line))
 	}
 }
 

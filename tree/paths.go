@@ -75,6 +75,14 @@ func widest(specs []pathspec, folder string) (widest reach) {
 	return widest
 }
 
+// reach is how much of a folder is in the set.
+func (p *Paths) reach(folder string) reach {
+	if p == nil {
+		return all
+	}
+	return min(widest(p.include, folder), all-widest(p.exclude, folder))
+}
+
 // Key returns an ID for the names, modes and content that the set holds in a
 // tree. It fails with a *PathspecError if a pathspec selects nothing there,
 // since a mistyped one would let a pass outlive the edits it should not.
@@ -113,10 +121,9 @@ func (f folderAt) pathOf(e git.Entry) string {
 // filter returns the ID of the folder cut down to the set, or "" if nothing is
 // left. It reads only folders that the set divides.
 func (p *Paths) filter(trees *git.Trees, f folderAt) (string, error) {
-	switch in, out := widest(p.include, f.path), widest(p.exclude, f.path); {
-	case in == none || out == all:
+	if reach := p.reach(f.path); reach == none {
 		return "", nil
-	case in == all && out == none:
+	} else if reach == all {
 		return f.id, nil
 	}
 	if id, ok := p.filtered.Load(f); ok {

@@ -119,3 +119,40 @@ func (s Stamps) Written(later Stamps) []string {
 	}
 	return slices.Sorted(maps.Keys(written))
 }
+
+// FolderStamp tells a folder that was moved from one whose files came and went:
+// only the first changes it without modifying it.
+type FolderStamp struct {
+	Path              string // with a final slash
+	Changed, Modified int64
+}
+
+// FolderStamps is the stamps of a set of folders.
+type FolderStamps []FolderStamp
+
+// overlayFS changes a folder without modifying it, at the first write below it.
+const overlayFS = 0x794c7630
+
+// FolderStamps returns the stamps of the tracked folders that paths reach into.
+func (s *Snapshot) FolderStamps(paths *Paths) FolderStamps {
+	var system unix.Statfs_t
+	if unix.Statfs(s.repo.Root, &system) != nil || system.Type == overlayFS {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.found.folders), func(f FolderStamp) bool { return paths.reach(f.Path) == none })
+}
+
+// Moved names the folders that were moved between f and later, even away and
+// back, which the stamps of their files do not show.
+func (f FolderStamps) Moved(later FolderStamps) (moved []string) {
+	before := make(map[string]FolderStamp, len(f))
+	for _, folder := range f {
+		before[folder.Path] = folder
+	}
+	for _, now := range later {
+		if was, ok := before[now.Path]; ok && was.Modified == now.Modified && was.Changed != now.Changed {
+			moved = append(moved, now.Path)
+		}
+	}
+	return moved
+}

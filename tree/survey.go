@@ -38,6 +38,7 @@ type survey struct {
 	workers  errgroup.Group
 
 	mu        sync.Mutex
+	folders   FolderStamps
 	strangers []string // names on disk that the index lacks, ignored or not
 	// needIndex is set where git cannot tell what is untracked without the
 	// index: under a nested .git, or where the disk spells a name another way.
@@ -76,6 +77,7 @@ func absent(err error) bool {
 // folder holds. It closes the folder.
 func (s *survey) visit(fd int, prefix string, first, end int) error {
 	defer unix.Close(fd)
+	s.stampFolder(fd, prefix)
 	var present []string
 	var files []int
 	for i := first; i < end; {
@@ -112,6 +114,15 @@ func (s *survey) visit(fd int, prefix string, first, end int) error {
 		}
 	}
 	return s.findStrangers(fd, prefix, slices.Compact(present))
+}
+
+func (s *survey) stampFolder(fd int, path string) {
+	var stat unix.Stat_t
+	if path != "" && unix.Fstat(fd, &stat) == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.folders = append(s.folders, FolderStamp{path, stat.Ctim.Nano(), stat.Mtim.Nano()})
+	}
 }
 
 // filesPerWorker is where sharing out one folder's files starts to pay.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -64,11 +65,12 @@ func grammarFor(args []string) any {
 }
 
 func (a *app) dispatch(args []string) error {
-	if len(args) == 0 || args[0] == "--json" {
+	switch {
+	case len(args) == 0 || args[0] == "--json":
 		args = append([]string{"status"}, args...)
-	} else if args[0] == "help" {
+	case args[0] == "help":
 		args = append(args[1:], "--help")
-	} else if args[0] == "claims" {
+	case args[0] == "claims":
 		args = messagesAsText(args)
 	}
 	parser, err := newParser(grammarFor(args))
@@ -79,5 +81,5 @@ func (a *app) dispatch(args []string) error {
 	if err != nil {
 		return hint.With(err, "git receipts -h")
 	}
-	return command.Run(a)
+	return cmp.Or(command.Run(a), a.out.failure)
 }

@@ -22,6 +22,11 @@ func (*initCmd) Run(app *app) error {
 	if err != nil {
 		return err
 	}
+	if ignored, err := checks.IgnoreOutput(repo); err != nil {
+		return err
+	} else if len(ignored) > 0 {
+		app.out.Printf("this clone now ignores %s, which tests write; for every clone, add that to .gitignore\n", strings.Join(ignored, " and "))
+	}
 	if err := (&installCmd{Targets: []string{"git"}}).Run(app); err != nil {
 		return err
 	}

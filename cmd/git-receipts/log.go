@@ -38,7 +38,6 @@ func (c *logCmd) Run(app *app) error {
 		verdict, err := project.Commit(commit)
 		if err != nil { // one commit's broken config must not hide the rest
 			app.errs.Warn(err)
-			verdict = checks.Verdict{Commit: commit.ID, Tree: commit.Tree}
 		}
 		rows[i] = describeVerdict(verdict)
 		rows[i].Subject = commit.Subject

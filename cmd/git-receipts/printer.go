@@ -2,10 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,15 +24,20 @@ type printer struct {
 	io.Writer
 	Terminal bool
 	colour   bool
+	failure  error // of the first write that failed
 }
 
 func newPrinter(f *os.File) *printer {
 	terminal := term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" //nolint:gosec // descriptors are small
-	return &printer{f, terminal, terminal && os.Getenv("NO_COLOR") == ""}
+	return &printer{Writer: f, Terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
 }
 
 // Printf writes formatted text.
-func (p *printer) Printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
+func (p *printer) Printf(format string, args ...any) {
+	if _, err := fmt.Fprintf(p, format, args...); err != nil && p.failure == nil && !errors.Is(err, syscall.EPIPE) {
+		p.failure = err
+	}
+}
 
 // JSON writes v as indented JSON that is safe to show in a terminal or CI log.
 func (p *printer) JSON(v any) error {

@@ -20,7 +20,9 @@ func (c *pushCmd) Run(app *app) error {
 	}
 	ctx, stop := checkContext()
 	defer stop()
-	options := checks.RunOptions{Watcher: newRunWatcher(app.errs, app.errs, false)}
+	watcher := newRunWatcher(app.errs, app.errs, false)
+	watcher.skipReused = githooks.Quiet(c.Args)
+	options := checks.RunOptions{Watcher: watcher}
 	return githooks.Push(ctx, project, append([]string{}, c.Args...), options, pushReporter{app.errs})
 }
 

@@ -30,6 +30,7 @@ type verdictJSON struct {
 	Tree     string       `json:"tree"`
 	Verified bool         `json:"verified"`
 	Checks   []resultJSON `json:"checks"`
+	Error    string       `json:"error,omitempty"` // why there is no verdict
 }
 
 func describeVerdict(v checks.Verdict) verdictJSON {

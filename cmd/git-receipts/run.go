@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -70,17 +71,21 @@ func (c *runCmd) run(ctx context.Context, project *checks.Project, options check
 		return nil, err
 	}
 	var all []*checks.Run
+	var unchecked error // one commit that cannot be checked must not stop the rest
 	for _, commit := range slices.Backward(commits) {
-		runs, err := project.RunCommit(ctx, commit, options)
-		if err != nil && !errors.Is(err, checks.ErrNoChecks) { // a range may reach back before the checks
+		switch runs, err := project.RunCommit(ctx, commit, options); {
+		case err == nil:
+			all = append(all, runs...)
+		case ctx.Err() != nil:
 			return nil, err
+		case !errors.Is(err, checks.ErrNoChecks): // a range may reach back before the checks
+			unchecked = cmp.Or(unchecked, err)
 		}
-		all = append(all, runs...)
 	}
 	if len(all) == 0 {
-		return nil, checks.ErrNoChecks
+		return nil, cmp.Or(unchecked, checks.ErrNoChecks)
 	}
-	return all, nil
+	return all, unchecked
 }
 
 func describeRuns(runs []*checks.Run, passed bool) any {

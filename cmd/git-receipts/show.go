@@ -25,6 +25,7 @@ type showCmd struct {
 // shown is what show was asked about.
 type shown struct {
 	tree     string
+	rev      string           // the commit as it was named
 	featured []*notes.Receipt // in full: the one named, or those that decide a commit's checks
 	others   []*notes.Receipt
 	complete bool // every check of the commit has one among the featured
@@ -40,7 +41,7 @@ func (c *showCmd) Run(app *app) error {
 	case err != nil:
 		return err
 	case len(found.featured)+len(found.others) == 0:
-		app.errs.Error(hint.With(fmt.Errorf("there are no receipts for tree %s", git.Short(found.tree)), "git receipts run"))
+		app.errs.Error(hint.With(fmt.Errorf("there are no receipts for tree %s", git.Short(found.tree)), "git receipts run --rev "+found.rev))
 		return errNo
 	case c.Format == "in-toto":
 		return showStatement(app.out, project, found)
@@ -92,7 +93,7 @@ func (c *showCmd) find(app *app, project *checks.Project) (shown, error) {
 func findForCommit(app *app, project *checks.Project, commit git.Commit) (shown, error) {
 	verdict, errVerdict := project.Verify(commit)
 	all, errRecords := project.Records(commit)
-	found := shown{tree: commit.Tree, complete: len(verdict.Results) > 0}
+	found := shown{tree: commit.Tree, rev: git.Short(commit.ID), complete: len(verdict.Results) > 0}
 	for _, result := range verdict.Results {
 		if result.State == checks.Passed || result.State == checks.Failed {
 			found.featured = append(found.featured, result.Receipt)

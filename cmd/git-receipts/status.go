@@ -99,6 +99,8 @@ func nextStep(project *checks.Project, working, head checks.Verdict) string {
 	switch {
 	case len(working.Results)+len(head.Results) == 0:
 		return "git receipts init"
+	case working.Blocks() && working.Tree == head.Tree && project.NeverSynced():
+		return "git receipts sync, for the receipts of others; or " + project.Remedy(working, "")
 	case working.Blocks():
 		return project.Remedy(working, "")
 	case head.Blocks() && working.Verified():

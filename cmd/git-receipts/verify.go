@@ -2,8 +2,8 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,7 +15,7 @@ import (
 
 // trustFlags say whose checks apply and whose receipts are read.
 type trustFlags struct {
-	Policy  string   `placeholder:"REV" help:"Take the checks and signers only from this trusted revision."`
+	Policy  *string  `placeholder:"REV" help:"Take the checks and signers only from this trusted revision."`
 	Fetch   []string `placeholder:"REMOTE|URL" sep:"none" help:"Also read a remote's receipts, without merging them. From a URL, only signed ones count. May be repeated."`
 	Summary string   `placeholder:"FILE" env:"GITHUB_STEP_SUMMARY" help:"Append a Markdown summary to this file."`
 }
@@ -25,8 +25,8 @@ func (f *trustFlags) open(app *app) (*checks.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Policy != "" {
-		commit, err := project.Repo.Resolve(f.Policy)
+	if f.Policy != nil { // an empty one, from an unset variable, is an error
+		commit, err := project.Repo.Resolve(*f.Policy)
 		if err == nil {
 			err = project.UsePolicy(commit)
 		}
@@ -72,20 +72,24 @@ func (c *verifyCmd) Run(app *app) error {
 	if err != nil {
 		return err
 	}
-	verdicts, err := project.VerifyAll(commits)
-	if err != nil {
-		return err
+	verdicts, errs := project.VerifyAll(commits)
+	unjudged := cmp.Or(errs...) // one commit's broken config must not hide the rest
+	if !slices.Contains(errs, nil) {
+		return unjudged
 	}
 	app.warnUnread(checks.Unread(verdicts...))
 	report := verifyJSON{Verified: !slices.ContainsFunc(verdicts, func(v checks.Verdict) bool { return !v.Verified() })}
-	for _, verdict := range verdicts {
+	for i, verdict := range verdicts {
 		if len(verdicts) == 1 {
 			report.Commits = append(report.Commits, *explainVerdict(project, verdict))
 		} else {
 			report.Commits = append(report.Commits, describeVerdict(verdict))
 		}
+		if errs[i] != nil {
+			report.Commits[i].Error = errs[i].Error()
+		}
 	}
-	if err := errors.Join(c.print(app.out, report), reportVerifyToCI(c.Summary, report)); err != nil {
+	if err := cmp.Or(c.print(app.out, report), reportVerifyToCI(c.Summary, report), unjudged); err != nil {
 		return err
 	}
 	if at := slices.IndexFunc(verdicts, checks.Verdict.Blocks); at >= 0 {
@@ -109,6 +113,8 @@ func (c *verifyCmd) print(out *printer, report verifyJSON) error {
 		case v.Verified:
 			verified++
 			buffered.Printf("%s %s\n", git.Short(v.Commit), out.Green("verified"))
+		case v.Error != "":
+			buffered.Printf("%s %s: %s\n", git.Short(v.Commit), out.Red("cannot be judged"), text.Line(v.Error))
 		case len(v.Checks) == 0:
 			buffered.Printf("%s %s\n", git.Short(v.Commit), out.Yellow("has no checks"))
 		default:
@@ -132,18 +138,22 @@ func (c *verifyCmd) remedy(project *checks.Project, all []checks.Verdict, first 
 			command += " --rev " + text.Quote(rev)
 		}
 	}
-	if c.Policy != "" {
-		command += " --policy " + text.Quote(c.Policy)
+	if c.Policy != nil {
+		command += " --policy " + text.Quote(*c.Policy)
+	}
+	for _, remote := range c.Fetch { // a failure is superseded only by a run that has seen it
+		command += " --fetch " + text.Quote(text.WithoutPassword(remote))
+	}
+	if c.Policy != nil && !project.Vouches(first) {
+		return "by someone whose key the policy lists (git receipts trust adds yours): " + command
 	}
 	for _, result := range first.Results {
 		if result.Platform != "" && result.Platform != checks.Platform {
 			return "on " + text.Line(result.Platform) + ": " + command
 		}
 	}
-	if view, err := project.View(); err == nil && view.Empty() && len(c.Fetch) == 0 {
-		if remotes, _ := project.Repo.Run("remote"); remotes != "" {
-			return "this clone has no receipts yet; fetch them with: git receipts sync\n      or earn one with: " + command
-		}
+	if project.NeverSynced() {
+		return "this clone has no receipts yet; fetch them with: git receipts sync\n      or earn one with: " + command
 	}
 	return command
 }

@@ -20,8 +20,9 @@ import (
 // runWatcher shows checks as they run. On a terminal, the last line counts the
 // time of those that are running.
 type runWatcher struct {
-	out, errs *printer
-	holdBack  bool // keep each check's output until it ends
+	out, errs  *printer
+	holdBack   bool // keep each check's output until it ends
+	skipReused bool
 
 	mu      sync.Mutex
 	running []*running
@@ -112,8 +113,8 @@ func (w *runWatcher) Finished(run *checks.Run) {
 		}
 		w.running = slices.Delete(w.running, at, at+1)
 	}
-	if w.endLine(); run.Receipt == nil {
-		return // an error follows
+	if w.endLine(); run.Receipt == nil || (run.Reused && w.skipReused) {
+		return // without a receipt, an error follows
 	}
 	mark := w.out.Mark(checks.State(run.Receipt.Outcome))
 	w.say(fmt.Sprintf("%s %s: %s", mark, runLabel(run), describeRun(run)))

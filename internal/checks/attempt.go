@@ -1,9 +1,11 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +19,10 @@ import (
 // attempt is a run that has started: its record so far, and the stamps that
 // will show whether its content held still.
 type attempt struct {
-	Record *notes.Receipt
-	Stamps tree.Stamps
+	Record  *notes.Receipt
+	Stamps  tree.Stamps
+	Folders tree.FolderStamps
+	Moves   int64
 }
 
 // begin fails if the disk is not what the snapshot's ID names.
@@ -46,7 +50,7 @@ func (p *Project) begin(result Result, before *tree.Snapshot, who notes.Who, now
 	if result.key != before.ID {
 		record.Keys = append(record.Keys, result.key)
 	}
-	return &attempt{record, before.Stamps(c.paths, c.rewrites)}, nil
+	return &attempt{record, before.Stamps(c.paths, c.rewrites), before.FolderStamps(c.paths), before.MovesMark()}, nil
 }
 
 func newRecord(who notes.Who) *notes.Receipt {
@@ -81,15 +85,16 @@ func (a *attempt) conclude(p *Project, c *rule, end ending, output *capture, aft
 	return detail
 }
 
+// changed names all that did not hold still, in order.
 func (a *attempt) changed(p *Project, c *rule, after *tree.Snapshot) ([]string, error) {
-	changed, err := c.paths.Changed(p.trees, a.Record.Tree, after.ID)
-	if written := a.Stamps.Written(after.Stamps(c.paths, c.rewrites)); len(written) > 0 {
-		return written, nil
-	}
+	differing, errDiffering := c.paths.Changed(p.trees, a.Record.Tree, after.ID)
+	moved, errMoved := after.MovedSince(a.Moves, p.trees, c.paths)
+	changed := slices.Concat(differing, moved, a.Stamps.Written(after.Stamps(c.paths, c.rewrites)), a.Folders.Moved(after.FolderStamps(c.paths)))
 	for _, doubt := range after.Unseen(c.paths) {
 		changed = append(changed, doubt.Path)
 	}
-	return changed, err
+	slices.Sort(changed)
+	return slices.Compact(changed), cmp.Or(errDiffering, errMoved)
 }
 
 // seal gives a record its ID and, where the rules name signers, its signature.

@@ -1,23 +1,16 @@
 package checks
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"git-receipts/internal/git"
-	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
 )
 
 // namesShown is how many files a message names before it counts the rest.
 const namesShown = 5
-
-// Refusal explains a verdict that blocks, with Remedy as its hint.
-func (p *Project) Refusal(ref string, v Verdict) error {
-	return hint.With(errors.New(p.Explain(ref, v)), p.Remedy(v, ""))
-}
 
 // Explain names the ref, each check that has not passed, why, and the files
 // that changed since its last pass.
@@ -70,6 +63,23 @@ func (p *Project) Remedy(v Verdict, elsewhere string) string {
 		return elsewhere
 	}
 	return run + " --rev " + git.Short(v.Commit)
+}
+
+// NeverSynced reports whether the clone has remote branches but no receipts, so
+// that others may have proven what it has not.
+func (p *Project) NeverSynced() bool {
+	if view, err := p.View(); err != nil || !view.Empty() || len(p.fetched) > 0 {
+		return false
+	}
+	branch, _ := p.Repo.Run("for-each-ref", "--count=1", "refs/remotes") // it is only advice
+	return branch != ""
+}
+
+// Vouches reports whether a run here would count in other clones, under the
+// rules of a verdict that has checks.
+func (p *Project) Vouches(v Verdict) bool {
+	r := v.Results[0].rules
+	return r.signers == nil || p.signsFor(r)
 }
 
 // onDisk reports whether a check that runs in the work tree sees exactly this tree.

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -77,7 +76,7 @@ func Unread(verdicts ...Verdict) (problems []error) {
 func (p *Project) Commit(commit git.Commit) (Verdict, error) {
 	r, err := p.commitRules(commit)
 	if err != nil {
-		return Verdict{}, err
+		return Verdict{Commit: commit.ID, Tree: commit.Tree}, err
 	}
 	return p.verdict(r, commit)
 }
@@ -91,8 +90,8 @@ func (p *Project) Verify(commit git.Commit) (Verdict, error) {
 	return verdict, err
 }
 
-// VerifyAll is Verify for many commits, on every core.
-func (p *Project) VerifyAll(commits []git.Commit) ([]Verdict, error) {
+// VerifyAll is Verify for many commits, on every core. Each has its own error.
+func (p *Project) VerifyAll(commits []git.Commit) ([]Verdict, []error) {
 	verdicts, errs := make([]Verdict, len(commits)), make([]error, len(commits))
 	var workers sync.WaitGroup
 	share := min(runtime.GOMAXPROCS(0), len(commits))
@@ -106,7 +105,7 @@ func (p *Project) VerifyAll(commits []git.Commit) ([]Verdict, error) {
 	}
 	work(0)
 	workers.Wait()
-	return verdicts, cmp.Or(errs...)
+	return verdicts, errs
 }
 
 // Working is Commit for the working content.
@@ -146,7 +145,7 @@ func (p *Project) verdict(r *rules, commit git.Commit) (Verdict, error) {
 	for _, c := range r.checks {
 		result, err := p.judge(r, c, commit.Tree)
 		if err != nil {
-			return Verdict{}, err
+			return Verdict{Commit: commit.ID, Tree: commit.Tree}, err
 		}
 		verdict.Results = append(verdict.Results, result)
 	}

@@ -43,7 +43,7 @@ func Parse(name string, data []byte) (*File, error) {
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = located.Position()
 		}
-		return nil, errorAt(name, line, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, errorAt(name, line, syntaxCause(err, data, line))
 	}
 	d := &decoder{source: scan(name, data)}
 	file := d.file(value{d, nil, document})
@@ -51,6 +51,19 @@ func Parse(name string, data []byte) (*File, error) {
 		return nil, d.err
 	}
 	return file, nil
+}
+
+// syntaxCause names what a web page or a word processor puts into pasted text,
+// which looks right and which the parser reports as bytes.
+func syntaxCause(err error, data []byte, line int) string {
+	if lines := bytes.Split(data, []byte("\n")); line <= len(lines) && strings.Contains(err.Error(), "U+") {
+		if bytes.ContainsRune(lines[line-1], '\u00a0') {
+			return "this line has a no-break space; type an ordinary one"
+		} else if bytes.ContainsAny(lines[line-1], "“”‘’") {
+			return "this line has curly quotes; type straight ones"
+		}
+	}
+	return strings.TrimPrefix(err.Error(), "toml: ")
 }
 
 // decoder keeps the first fault that it meets.
@@ -61,7 +74,7 @@ type decoder struct {
 
 func (d *decoder) file(top value) *File {
 	if v := top.get("version"); v.data != nil && v.data != int64(Version) {
-		v.fail("is %v, and this git-receipts reads version %d; upgrade it", v.data, Version)
+		v.fail("is %#v; this git-receipts reads the number %d, and a higher one needs an upgrade", v.data, Version)
 	}
 	top.table("version", "checks", "trust", "deploy")
 	file := &File{
@@ -98,7 +111,9 @@ func (d *decoder) check(name string, v value) Check {
 		}
 	}
 	for _, platform := range check.Platforms {
-		if system, arch, _ := strings.Cut(platform, "/"); system == "" || arch == "" || platform != strings.ToLower(platform) {
+		system, arch, _ := strings.Cut(platform, "/")
+		notGos := []string{"", "macos", "mac", "osx", "ubuntu", "x86_64", "x64", "x86", "aarch64"}
+		if slices.Contains(notGos, system) || slices.Contains(notGos, arch) || platform != strings.ToLower(platform) {
 			v.get("platforms").fail("holds %q; a platform looks like \"linux/amd64\" or \"darwin/arm64\"", platform)
 		}
 	}
