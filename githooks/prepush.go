@@ -132,7 +132,7 @@ func publish(ctx context.Context, p *checks.Project, remote notes.Remote, update
 	keys, err := pushedKeys(p, remote, updates)
 	sent := 0
 	if err == nil {
-		sent, err = p.Store.Publish(ctx, remote, keys)
+		sent, err = p.Publish(ctx, remote, keys)
 	}
 	if err != nil {
 		report.Warn(hint.With(err, "they will go with a later push, or with: git receipts sync "+text.Quote(remote.String())))

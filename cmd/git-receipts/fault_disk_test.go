@@ -122,6 +122,9 @@ func TestAReadOnlyGitFolder(t *testing.T) {
 	if report, _ := s.expect(exitYes, "run", "--json"); receiptIn(report).ID != waiting.ID {
 		t.Errorf("the waiting receipt was not reused: %s", report)
 	}
+	origin := gittest.New(t, "--bare")
+	s.expect(exitYes, "push", origin.Dir, "main")
+	origin.Git("notes", "--ref", "receipts", "show", earlier.Tree)
 
 	release()
 	s.env = s.env[:1]

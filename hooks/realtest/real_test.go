@@ -49,9 +49,8 @@ func TestRealPushIsDeniedUntilTheCheckHasRun(t *testing.T) {
 		if note := w.git("notes", "--ref", "receipts", "show", "HEAD^{tree}"); strings.Count(note, `"agent":"`+w.agent+`"`) != 1 {
 			w.Errorf("receipts: %s", note)
 		}
-		// Gemini turns the pre-push hook off, and Codex's sandbox keeps it from
-		// writing. The model is told how to send the receipts.
-		if w.agent == "gemini" || w.agent == "codex" {
+		// Gemini turns the pre-push hook off. The model is told how to send the receipts.
+		if w.agent == "gemini" {
 			if !strings.Contains(requests[5], "git receipts sync") {
 				w.Error("the model was not told that the receipts stayed behind")
 			}

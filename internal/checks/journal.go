@@ -37,8 +37,18 @@ func (j *journal) add(id string) error {
 	if err != nil {
 		return err
 	}
+	j.share()
 	_, err = f.WriteString("\n" + id) // the line end comes first, to close a line that a crash cut short
 	return errors.Join(err, f.Close())
+}
+
+// share lets a group that may write the repository write its state too, as git
+// does for core.sharedRepository.
+func (j *journal) share() {
+	if info, err := os.Stat(filepath.Dir(j.dir)); err == nil && info.Mode()&0o020 != 0 {
+		_ = os.Chmod(j.dir, info.Mode()) // only the owner can, and has
+		_ = os.Chmod(j.path(), info.Mode().Perm()&0o666)
+	}
 }
 
 func (j *journal) ids() []string {

@@ -68,7 +68,7 @@ func EditLocal(stateDir string, change func(*Local) error) error {
 	if err != nil {
 		return err
 	}
-	return files.Write(localPath(stateDir), append(data, '\n'), 0o600)
+	return files.Write(localPath(stateDir), append(data, '\n'), 0o666)
 }
 
 // Set adds a check, or replaces the one of that name.

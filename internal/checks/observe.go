@@ -31,10 +31,10 @@ type Call struct {
 
 // pending is what Begin leaves for End.
 type pending struct {
-	V        int
-	Root     string
-	Content  *content
-	Attempts []*attempt
+	V        int        `json:"v"`
+	Root     string     `json:"root"`
+	Content  *content   `json:"content"`
+	Attempts []*attempt `json:"attempts"`
 }
 
 func pendingDir() string { return filepath.Join(files.DataDir(), "calls") }

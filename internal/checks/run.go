@@ -133,8 +133,8 @@ func (r *runner) one(ctx context.Context, c *rule, run *Run) error {
 		run.Why = since
 	}
 	run.Receipt, run.Last = nil, p.lastRun(c).Duration
-	if err := p.writable(); err != nil {
-		if run.Spooled = inAgent(); !run.Spooled {
+	if run.Spooled = p.Sandboxed(); !run.Spooled {
+		if err := p.writable(); err != nil {
 			return err
 		}
 	}
