@@ -1,7 +1,9 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -129,25 +131,23 @@ func (p *Paths) filter(trees *git.Trees, f folderAt) (string, error) {
 	if id, ok := p.filtered.Load(f); ok {
 		return id.(string), nil //nolint:forcetypeassert // stored below
 	}
-	entries, err := trees.Read(f.id)
+	kept, err := trees.ReadOnce(f.id)
 	if err != nil {
 		return "", err
 	}
-	kept := make([]git.Entry, len(entries))
 	var folders errgroup.Group
-	folders.SetLimit(4)
-	for i, e := range entries {
-		if e.IsTree() {
-			folders.Go(func() error {
-				id, err := p.filter(trees, f.child(e))
-				kept[i] = git.NewEntry(e.Name, e.Mode, id)
-				return err
-			})
-		} else if p.covers(f.pathOf(e)) {
-			kept[i] = e
+	folders.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range kept {
+		switch e := &kept[i]; {
+		case e.IsTree() && f.path == "": // the top folders are shared among the cores
+			folders.Go(func() error { return p.narrow(trees, f, e) })
+		case e.IsTree():
+			err = cmp.Or(err, p.narrow(trees, f, e))
+		case !p.covers(f.pathOf(*e)):
+			e.Raw = ""
 		}
 	}
-	if err := folders.Wait(); err != nil {
+	if err := cmp.Or(folders.Wait(), err); err != nil {
 		return "", err
 	}
 	id := ""
@@ -156,6 +156,13 @@ func (p *Paths) filter(trees *git.Trees, f folderAt) (string, error) {
 	}
 	p.filtered.Store(f, id)
 	return id, nil
+}
+
+// narrow cuts a folder's entry down to the set, or to no ID.
+func (p *Paths) narrow(trees *git.Trees, parent folderAt, e *git.Entry) error {
+	id, err := p.filter(trees, parent.child(*e))
+	*e = git.NewEntry(e.Name, e.Mode, id)
+	return err
 }
 
 // occurs reports whether the pathspec matches anything in the folder.

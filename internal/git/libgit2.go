@@ -37,6 +37,8 @@ const unserved = `^(extensions\.partialclone|remote\..*\.promisor|core\.sharedre
 
 // openLibgit2 returns nil for a repository that libgit2 cannot serve.
 func openLibgit2(r *Repo) Objects {
+	// Like git, check an object's hash when it arrives rather than at every read.
+	_ = git2go.EnableStrictHashVerification(false)
 	repo, err := git2go.OpenRepositoryExtended(r.CommonDir, git2go.RepositoryOpenNoSearch|git2go.RepositoryOpenBare, "")
 	if err != nil {
 		diag.Log().Debug().Err(err).Msg("libgit2 cannot open the repository")

@@ -92,12 +92,9 @@ func (t *Trees) Read(id string) ([]Entry, error) {
 	if ok || id == "" {
 		return entries, nil
 	}
-	object, err := t.Object(id, KindTree, NoLimit)
+	entries, err := t.ReadOnce(id)
 	if err != nil {
 		return nil, err
-	}
-	if entries, ok = parseTree(string(object.Data), t.Format.Size()); !ok {
-		return nil, fmt.Errorf("tree %s is corrupt", id)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -108,8 +105,22 @@ func (t *Trees) Read(id string) ([]Entry, error) {
 	return entries, nil
 }
 
+// ReadOnce is Read for a walk that will not come back: it remembers nothing, and
+// the entries are the caller's.
+func (t *Trees) ReadOnce(id string) ([]Entry, error) {
+	object, err := t.Object(id, KindTree, NoLimit)
+	if err != nil {
+		return nil, err
+	}
+	entries, ok := parseTree(string(object.Data), t.Format.Size())
+	if !ok {
+		return nil, fmt.Errorf("tree %s is corrupt", id)
+	}
+	return entries, nil
+}
+
 func parseTree(data string, idSize int) ([]Entry, bool) {
-	entries := make([]Entry, 0, len(data)/(idSize+12))
+	entries := make([]Entry, 0, min(strings.Count(data, " "), len(data)/idSize)) // each has a space after its mode
 	for data != "" {
 		header, rest, _ := strings.Cut(data, "\x00")
 		digits, name, _ := strings.Cut(header, " ")
