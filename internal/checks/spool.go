@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"git-receipts/internal/diag"
 	"git-receipts/internal/files"
@@ -31,11 +30,7 @@ const spoolPattern = "receipt-*.json"
 // private reports whether only this user can have put files in dir.
 func private(dir string) bool {
 	info, err := os.Lstat(dir)
-	if err != nil {
-		return false
-	}
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && info.IsDir() && info.Mode().Perm()&0o022 == 0 && int(stat.Uid) == os.Getuid()
+	return err == nil && info.Mode().Perm()&0o022 == 0 && files.OwnFolder(dir)
 }
 
 func (p *Project) spool(record *notes.Receipt, log []byte) error {

@@ -5,6 +5,7 @@ package git
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"sync"
 
 	git2go "github.com/libgit2/git2go/v34"
@@ -30,41 +31,53 @@ type libgit2 struct {
 	git Objects
 }
 
-// unserved matches the settings that libgit2 1.5 would silently disregard: it
-// reads a partial clone's unfetched objects as absent, and gives new files none
-// of a shared repository's permissions.
-const unserved = `^(extensions\.partialclone|remote\..*\.promisor|core\.sharedrepository)$`
+// unserved reports a setting that libgit2 1.5 would silently disregard: it reads
+// a partial clone's unfetched objects as absent, and gives new files none of a
+// shared repository's permissions.
+func unserved(key string) bool {
+	return key == "extensions.partialclone" || key == "core.sharedrepository" ||
+		(strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".promisor"))
+}
 
-// openLibgit2 returns nil for a repository that libgit2 cannot serve.
-func openLibgit2(r *Repo) Objects {
+// openLibgit2 returns nil for a repository that libgit2 cannot serve. It also
+// says whether the settings leave the work tree where git's defaults put it.
+func openLibgit2(r *Repo) (objects Objects, plain bool) {
 	// Like git, check an object's hash when it arrives rather than at every read.
 	_ = git2go.EnableStrictHashVerification(false)
 	repo, err := git2go.OpenRepositoryExtended(r.CommonDir, git2go.RepositoryOpenNoSearch|git2go.RepositoryOpenBare, "")
 	if err != nil {
 		diag.Log().Debug().Err(err).Msg("libgit2 cannot open the repository")
-		return nil
+		return nil, false
 	}
+	served, plain := inspect(repo)
 	odb, err := repo.Odb()
-	if err != nil || !serves(repo) {
+	if err != nil || !served {
 		repo.Free()
-		return nil
+		return nil, false
 	}
-	return &libgit2{repo: repo, odb: odb, git: r.Plumbing()}
+	return &libgit2{repo: repo, odb: odb, git: r.Plumbing()}, plain
 }
 
-func serves(repo *git2go.Repository) bool {
+func inspect(repo *git2go.Repository) (served, plain bool) {
 	config, err := repo.Config()
 	if err != nil {
-		return false
+		return false, false
 	}
 	defer config.Free()
-	settings, err := config.NewIteratorGlob(unserved)
+	settings, err := config.NewIterator()
 	if err != nil {
-		return false
+		return false, false
 	}
 	defer settings.Free()
-	_, err = settings.Next()
-	return git2go.IsErrorCode(err, git2go.ErrorCodeIterOver)
+	for plain = true; ; {
+		setting, err := settings.Next()
+		if err != nil || unserved(setting.Name) {
+			return git2go.IsErrorCode(err, git2go.ErrorCodeIterOver), plain
+		}
+		if setting.Name == "core.worktree" || (setting.Name == "core.bare" && setting.Value != "false") || strings.HasPrefix(setting.Name, "extensions.") {
+			plain = false
+		}
+	}
 }
 
 func (l *libgit2) Name() string { return "libgit2" }
@@ -119,10 +132,14 @@ func (l *libgit2) Ref(name string) (string, error) {
 		return "", fmt.Errorf("read %s: %w", name, err)
 	}
 	defer ref.Free()
-	if ref.Target() == nil {
-		return l.git.Ref(name) // a symbolic ref
+	direct, err := ref.Resolve()
+	if git2go.IsErrorCode(err, git2go.ErrorCodeNotFound) {
+		return "", nil
+	} else if err != nil {
+		return "", fmt.Errorf("read %s: %w", name, err)
 	}
-	return ref.Target().String(), nil
+	defer direct.Free()
+	return direct.Target().String(), nil
 }
 
 // logs reports whether libgit2 would add to the ref's log.

@@ -5,4 +5,4 @@ package git
 // Libgit2Version returns the linked libgit2's version, or "" if there is none.
 func Libgit2Version() string { return "" }
 
-func openLibgit2(*Repo) Objects { return nil }
+func openLibgit2(*Repo) (objects Objects, plain bool) { return nil, false }

@@ -1,5 +1,5 @@
 // Package git runs git, and reads and writes a repository's objects and refs.
-// Paths, settings, revisions and the network always come from git itself.
+// Settings, revisions and the network always come from git itself.
 package git
 
 import (
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
 )
 
@@ -76,6 +77,10 @@ func open(dir string, inherited []string) (*Repo, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoRepo, err)
 	}
 	repo := &Repo{env: slices.Concat(CleanEnv(), inherited)}
+	repo.config = sync.OnceValues(repo.readConfig)
+	if len(inherited) == 0 && repo.openPlain(dir) {
+		return repo, nil
+	}
 	// One process answers everything that most commands need to know.
 	out, err := command(context.Background(), dir, repo.env, "rev-parse", "--path-format=absolute",
 		"--git-dir", "--git-common-dir", "--show-object-format", "--is-inside-work-tree",
@@ -94,8 +99,30 @@ func open(dir string, inherited []string) (*Repo, error) {
 			repo.env = append(repo.env, "GIT_WORK_TREE="+repo.Root)
 		}
 	}
-	repo.config = sync.OnceValues(repo.readConfig)
 	return repo, nil
+}
+
+// openPlain spares git's start-up, which is half the cost of most commands,
+// where git could give only one answer: at the top of the user's own ordinary
+// clone, with a commit checked out. At any doubt it leaves the question to git.
+func (r *Repo) openPlain(dir string) bool {
+	gitDir := filepath.Join(dir, ".git")
+	if _, err := os.Lstat(filepath.Join(gitDir, "commondir")); err == nil || !files.OwnFolder(gitDir) || !files.OwnFolder(dir) {
+		return false
+	}
+	r.Root, r.GitDir, r.CommonDir, r.Format = dir, gitDir, gitDir, SHA1
+	objects, plain := openLibgit2(r)
+	if plain {
+		id, _ := objects.Ref("HEAD") // without one, the read fails too
+		if commit, err := objects.Read(id, NoLimit); err == nil && commit.Kind == KindCommit {
+			r.objects, r.head = objects, Commit{ID: id, Tree: commit.Header("tree")}
+			return true
+		}
+	}
+	if r.Root = ""; objects != nil {
+		objects.Close()
+	}
+	return false
 }
 
 func (r *Repo) describe(dir string, lines []string) error {
@@ -147,8 +174,8 @@ func (r *Repo) Run(args ...string) (string, error) { return r.Git(args...).Text(
 // can serve this repository, and git's plumbing otherwise.
 func (r *Repo) Objects() Objects {
 	r.opening.Do(func() {
-		if !r.quarantined {
-			r.objects = openLibgit2(r)
+		if r.objects == nil && !r.quarantined {
+			r.objects, _ = openLibgit2(r)
 		}
 		if r.objects == nil {
 			r.objects = r.Plumbing()

@@ -19,7 +19,13 @@ func TestOpenFindsEachKindOfRepository(t *testing.T) {
 	head := main.Commit("first")
 	main.Git("worktree", "add", "-q", "--detach", linked)
 	bare := main.Clone("--bare")
+	turnedBare, moved, elsewhere := main.Clone(), main.Clone(), gittest.TempDir(t)
+	turnedBare.Git("config", "core.bare", "yes")
+	moved.Git("config", "core.worktree", elsewhere)
 	for dir, want := range map[string][3]string{
+		main.Dir:                    {main.Dir, main.Path(".git"), head},
+		turnedBare.Dir:              {"", turnedBare.Path(".git"), head},
+		moved.Dir:                   {elsewhere, moved.Path(".git"), head},
 		unborn.Dir:                  {unborn.Dir, unborn.Path(".git"), ""},
 		main.Path("a folder/below"): {main.Dir, main.Path(".git"), head},
 		main.Path(".git/objects"):   {"", main.Path(".git"), head},
