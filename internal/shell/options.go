@@ -94,6 +94,9 @@ func (o Options) Operand(i int) string {
 
 // Listed reports whether word is one of the space-separated words in list.
 func Listed(list, word string) bool {
+	if !strings.Contains(list, word) { // the usual answer, and far quicker than splitting
+		return false
+	}
 	for item := range strings.FieldsSeq(list) {
 		if item == word {
 			return true

@@ -155,7 +155,13 @@ func statements(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err
 // nesting overflows the stack. The parser reads a kilobyte at a time.
 type shallowReader struct{ io.Reader }
 
-func source(text string) io.Reader { return shallowReader{strings.NewReader(text)} }
+// source spares a short text, which cannot nest that deep, the cost of measuring the stack.
+func source(text string) io.Reader {
+	if len(text) <= 1<<10 {
+		return strings.NewReader(text)
+	}
+	return shallowReader{strings.NewReader(text)}
+}
 
 func (r shallowReader) Read(p []byte) (int, error) {
 	var caller [1]uintptr
