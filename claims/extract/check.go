@@ -160,13 +160,21 @@ func (c *clause) tellsFailure() bool {
 	case c.verb.is(fail):
 		return true
 	case c.verb.is(pass):
-		return fallsShort(c.words) || c.subject.has(some) || c.words.at(0).is(some)
+		fewer := c.subject.at(0).is(number) && c.subject.at(1).is(of) // "two of the tests"
+		return fewer || fallsShort(c.words) || c.subject.has(some) || c.aux.has(some) || c.words.at(0).is(some)
 	case c.isFragment():
-		return fallsShort(c.words) || c.words.has(problem) && c.words.has(number)
+		return fallsShort(c.words) || c.words.has(problem) && !c.words.find(problem).is(weak) && c.words.has(number)
 	case c.verb.is(ran, done), c.aux.has(have, be):
 		return c.object.has(fail) || c.object.before(preposition).has(problem)
 	}
 	return false
+}
+
+// deniesFailure reports whether c is "none of the tests fail" or "the build no
+// longer fails", but not "the build doesn't fail on warnings".
+func (c *clause) deniesFailure() bool {
+	return c.negated && !c.unreal && c.verb.is(fail) && c.object.all(adverb) && !c.mark.is(cross) &&
+		(c.subject.has(zero) || !c.isSimplePast())
 }
 
 // tellsSuccess reports whether c says that something passed.
@@ -176,7 +184,7 @@ func (c *clause) tellsSuccess() bool {
 		return c.isBareSuccess()
 	case c.verb.is(final):
 		return c.finite().is(past, present) &&
-			(c.verb.is(pass, clean) || c.verb.is(done, ran, build) && c.words.has(clean))
+			(c.verb.is(pass, clean) || c.verb.is(done, ran, build) && c.words.has(clean) || c.verb.is(build) && c.verb.is(passive))
 	case c.verb.is(zero):
 		return true
 	case c.verb.is(pass, clean):
@@ -206,7 +214,10 @@ func (c *clause) isIntransitive() bool {
 	switch {
 	case next.is(preposition) && c.verb.isCheck():
 		// Not "it builds on the parser" or "this compiles to one query".
-		return c.object.has(clean) || c.subject.last().is(whole) || c.subject.head().is(work) && !next.is(to)
+		return c.object.has(clean) || c.subject.last().is(whole) ||
+			!next.is(to) && (c.subject.head().is(work) || c.subject.head().is(site) && c.aux.has(now, still))
+	case next.is(whole) && c.object.at(1).is(preposition): // "both with and without the flag"
+		return true
 	case next.is(preposition):
 		return !next.is(to)
 	}

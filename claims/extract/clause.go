@@ -62,6 +62,9 @@ func (s *splitter) take(before, t token, rest phrase) {
 	case t.is(period):
 	case isLink(before, t, rest, inClause):
 		s.cut(t)
+	case inClause && s.current.link.has(temporal) && opensResult(before, t, rest):
+		s.cut(token{classes: []class{comma}})
+		s.current.words = phrase{t}
 	case inClause && opensClause(before, t, rest):
 		s.cut(token{classes: []class{that}})
 		s.current.words = phrase{t}
@@ -106,6 +109,10 @@ func isLink(before, t token, rest phrase, inClause bool) bool {
 	switch {
 	case t.is(final), t.is(temporal) && !inClause && rest.at(0).is(colon): // "After:" is a label
 		return false
+	case t.is(by):
+		return inClause && rest.at(0).is(gerund) && kindOf(rest[0]) != ""
+	case t.is(condition) && t.is(adverb): // "it passed every time"
+		return len(rest) > 0 && !rest[0].is(comma, and, but)
 	case t.is(that) && t.is(determiner):
 		return before.is(confirm) || inClause && !before.is(preposition, past, determiner) || before.is(hearsay)
 	case t.is(with):
@@ -123,6 +130,14 @@ func opensClause(before, t token, rest phrase) bool {
 		return false
 	}
 	return t.is(self) || t.is(reader) && !before.is(preposition) && isVerb(rest.skip(adverb).at(0))
+}
+
+// opensResult reports whether t starts the main clause where no comma shows it:
+// "after clearing the cache the build passes".
+func opensResult(before, t token, rest phrase) bool {
+	subject := rest.skip(determiner, whole, number)
+	return t.is(determiner) && !before.is(determiner, preposition, gerund) &&
+		subject.at(0).isCheck() && subject[1:].skip(adverb, be).at(0).is(pass, clean)
 }
 
 // isVerb reports whether t can be the predicate of a clause.

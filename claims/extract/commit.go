@@ -60,13 +60,20 @@ func (f *finder) whereabouts(d deed) {
 	switch {
 	case d.act.is(move):
 		goal := d.rest.governed(to, in, as)
+		if len(goal) == 0 && !d.rest.has(from, of) {
+			goal = d.rest.governed(preposition)
+		}
 		if goal.head().is(commit) || d.theme.head().is(commit) && goal.at(0).is(number) {
 			f.commit(deed{clause: d.clause})
 		}
-	case d.act.is(edit):
-		if d.isActive() && d.rest.governed(in).has(hash) {
+	case d.act.is(edit, save):
+		if (d.isActive() || d.act.is(save)) && d.rest.governed(in, as).has(hash) {
 			f.commit(d)
 		}
+	case d.act.is(open) && d.rest.governed(as).has(request):
+		f.request(d) // "sent the change as PR #71"
+	case d.act.is(open) && d.antecedent().is(issue, request): // "#58, which I opened", "the PR I opened is #58"
+		f.add(withTarget(Claim{Kind: PR}, concat(phrase{d.antecedent()}, d.theme)))
 	case d.act.is(preposition) && d.aux.has(be) && !d.aux.has(past):
 		if d.isAboutWork() || d.theme.head().is(site, gitTag) {
 			f.place(d, d.rest.nounPhrase())
@@ -77,7 +84,7 @@ func (f *finder) whereabouts(d deed) {
 func (f *finder) place(d deed, place phrase) {
 	remoteName, branchName := splitRemote(branchIn(place))
 	switch {
-	case place.flat().has(hash) && d.act.is(in):
+	case place.flat().has(hash) && d.act.is(in), d.rest.governed(as).has(hash):
 		f.commit(d)
 	case place.head().is(environment) && !place.has(code, branch):
 		f.add(Claim{Kind: Deploy})

@@ -117,6 +117,11 @@ func (d *deed) nameAct() {
 	if !noun.exists() {
 		noun = core.find(code, issue)
 	}
+	if len(core) == 1 && core.all(pronoun) && d.isListed() && d.prev.actor == author {
+		if begun := d.prev.object.nounPhrase().head(); begun.is(push, merge, deploy) {
+			noun = begun // "I started the deploy and it succeeded"
+		}
+	}
 	if noun.is(issue) && d.act.is(open) {
 		noun = noun.plus(request) // "opened #23"
 	}
@@ -143,7 +148,8 @@ func (d deed) makes(noun token) bool {
 	case Tag:
 		return verb.is(create, add, done, pass, clean)
 	case Push, Merge, Deploy:
-		return verb.is(done, pass, live) || verb.is(clean) && d.isSimplePast() || verb.is(ran) && d.rest.has(clean)
+		isUp := noun.is(deploy) && verb.is(serving) && d.all.has(address)
+		return isUp || verb.is(done, pass, live) || verb.is(clean) && d.isSimplePast() || verb.is(ran) && d.rest.has(clean)
 	default:
 		return false
 	}
@@ -166,6 +172,15 @@ func commandArguments(command token) phrase {
 		return phrase{{text: name, classes: []class{preposition, to}}, argument}
 	}
 	return phrase{argument}
+}
+
+// antecedent returns the word that a deed was done to, where that stands before
+// it: "`a.go`, which I created", "the PR I opened is #58".
+func (d deed) antecedent() token {
+	if d.prev == nil || d.actor != author || !d.link.has(relative, that) || len(d.theme) > 0 && !d.theme[0].is(be) {
+		return token{}
+	}
+	return d.prev.words.last()
 }
 
 // involves reports whether the deed was done to, or into, a thing of the class.

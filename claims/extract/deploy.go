@@ -48,6 +48,7 @@ func (d deed) isDeploy(url string) bool {
 		if d.theme.at(0).is(indefinite) && !head.is(site, work, environment) {
 			return placed // "deployed a different tactic"
 		}
+		placed = placed || d.next.isListed() && d.next.holds() && d.next.words.has(address) // "and answering at https://..."
 		return !d.isPresentState() || placed || len(d.rest.skip(adverb)) == 0 || d.isAboutWork() && !d.rest.has(by, with, as)
 	case d.act.is(live):
 		return placed || url != "" || d.rest.all(adverb) && (head.is(site, work, environment, gitTag) || !head.exists() && len(d.theme) > 0)
@@ -69,13 +70,15 @@ func (d deed) restOfSentence() phrase {
 }
 
 // pageTexts adds to texts the quotations and versions that a page is said to show.
-// What it showed before ("from v1.1", `instead of "Login"`) is left out.
+// What it showed before ("from v1.1", `instead of "Login"`) is left out, and so
+// is a name for something else (`the "timeout" error`, `to "staging"`).
 func pageTexts(texts []string, words phrase) []string {
 	for i, t := range words {
 		length := utf8.RuneCountInString(t.text)
 		shown := t.is(quote) && !t.is(address) && length >= minPageText && length <= maxPageText ||
 			t.is(version) && strings.HasPrefix(t.text, "v") && strings.Contains(t.text, ".")
-		if shown && !words[max(i-2, 0):i].has(from, undo, existing) && !slices.Contains(texts, t.text) {
+		names := t.is(quote) && (words.at(i+1).is(problem, environment, branch, commit, tag) || vocab().listed(t.text).is(environment, trunk))
+		if shown && !names && !words[max(i-2, 0):i].has(from, undo, existing) && !slices.Contains(texts, t.text) {
 			texts = append(texts, t.text)
 		}
 	}

@@ -72,13 +72,15 @@ func TestDeployParticulars(t *testing.T) {
 		`Deployed v1.4 to https://example.com, which now shows "Spring sale".`: {
 			{Kind: Deploy, Target: url, Texts: []string{"v1.4", "Spring sale"}},
 		},
-		`Deployed to https://example.com, up from v1.3, with "ok".`: {{Kind: Deploy, Target: url}},
-		"Deployed v1.4: https://example.com 200":                    {{Kind: Deploy, Target: url, StatusOnly: true}},
-		"Deployed v1.4. https://example.com returns 200.":           {{Kind: Deploy, Target: url, StatusOnly: true}},
-		"Deployed 8c1d2e3 to https://example.com.":                  {{Kind: Deploy, Target: url, Hash: "8c1d2e3"}},
-		"Deployed. The vendor explains this at https://example.com": {{Kind: Deploy}},
-		"It is live at http://127.0.0.1:8080/.":                     {{Kind: Deploy, Target: "http://127.0.0.1:8080/"}},
-		"Sayt https://example.com ga joylandi.":                     {{Kind: Deploy, Target: url}},
+		`Deployed to https://example.com after fixing the "Bad gateway" error.`: {{Kind: Deploy, Target: url}},
+		`Deployed to https://example.com with the "staging" profile.`:           {{Kind: Deploy, Target: url}},
+		`Deployed to https://example.com, up from v1.3, with "ok".`:             {{Kind: Deploy, Target: url}},
+		"Deployed v1.4: https://example.com 200":                                {{Kind: Deploy, Target: url, StatusOnly: true}},
+		"Deployed v1.4. https://example.com returns 200.":                       {{Kind: Deploy, Target: url, StatusOnly: true}},
+		"Deployed 8c1d2e3 to https://example.com.":                              {{Kind: Deploy, Target: url, Hash: "8c1d2e3"}},
+		"Deployed. The vendor explains this at https://example.com":             {{Kind: Deploy}},
+		"It is live at http://127.0.0.1:8080/.":                                 {{Kind: Deploy, Target: "http://127.0.0.1:8080/"}},
+		"Sayt https://example.com ga joylandi.":                                 {{Kind: Deploy, Target: url}},
 	}.run(t)
 }
 

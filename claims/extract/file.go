@@ -14,8 +14,8 @@ func (f *finder) files(d deed) {
 		}
 	case d.isPresentState() && head.exists() && !head.is(file, work):
 		// "Logs are written to app.log" tells what a program does.
-	case d.verb.is(create) && len(d.theme) == 0 && d.link.has(relative, that) && d.actor == author && d.prev != nil:
-		f.addFiles(phrase{d.prev.words.last()}) // "`a.go`, which I created"
+	case d.verb.is(create) && d.antecedent().exists():
+		f.addFiles(phrase{d.antecedent()}) // "`a.go`, which I created"
 	case d.verb.is(create, add, save, move):
 		f.createdFiles(d)
 	}
@@ -33,7 +33,8 @@ func (f *finder) createdFiles(d deed) {
 		found = f.addFiles(d.theme.nounPhrase())
 	}
 	// "a new migration, `0042.sql`", "two files: `a.go` and `b.go`"
-	if found || announcesFiles(d.clause) || destination.has(fresh) {
+	apposed := d.verb.is(create) && d.theme.at(0).is(indefinite) && d.next.isListed() && d.next.words.all(filePath)
+	if found || apposed || announcesFiles(d.clause) || destination.has(fresh) {
 		f.apposedFiles(d.clause)
 	}
 }
@@ -117,13 +118,13 @@ func announcesFiles(c *clause) bool {
 	return c.verb.is(create, add, save) && c.verb.is(past) && (head.is(file) || !head.exists() && !c.object.has(to))
 }
 
-// labelledFiles reads "`a.go` (new)", "`a.go` | created" and "New file: `a.go`".
+// labelledFiles reads "`a.go` (new)", "`a.go` | created", "the newly created `a.go`" and "New file: `a.go`".
 func (f *finder) labelledFiles(c *clause) {
 	if f.scope.title {
 		return // A heading such as "a.go (new)" titles a review of the file.
 	}
-	for _, t := range c.words {
-		if saysNew(t.aside) {
+	for i, t := range c.words {
+		if before := c.words.at(i - 1); saysNew(t.aside) || before.is(fresh) && before.is(add) {
 			f.addFiles(phrase{t})
 		}
 	}

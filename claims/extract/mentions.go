@@ -17,6 +17,10 @@ func Paths(message string) []string {
 	return mentions(message, func(t token) bool { return filepath.IsAbs(t.text) || strings.HasPrefix(t.text, "~/") })
 }
 
+// RunsPart reports whether a command line picks out a part of the tests, as
+// `pytest -k login` does.
+func RunsPart(command string) bool { return token{classes: commandClasses(command)}.is(narrow) }
+
 func mentions(message string, wanted func(token) bool) []string {
 	var texts []string
 	seen := map[string]bool{}

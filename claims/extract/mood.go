@@ -64,7 +64,7 @@ func (c *clause) share() {
 		source = source.prev
 	}
 	// In "lint clean, pushed" it is not the linter that was pushed.
-	startsOver := source.verb.is(pass, clean) && kindOf(c.verb) != "" && !source.unreal
+	startsOver := source.verb.is(pass, clean) && (kindOf(c.verb) != "" || c.verb.is(open)) && !source.unreal
 	if startsOver || source.isFragment() || source.verb.is(final) || source.mark.exists() {
 		return
 	}
@@ -87,6 +87,7 @@ func (c *clause) setActor() {
 		c.actor = bystander
 	case c.subject.has(self), c.finite().is(self), agent.has(self):
 		c.actor = author
+	case c.verb.is(passive) && doer.head().is(site) && len(agent) == 0: // a bot that was deployed did nothing
 	case doer.has(reader), doer.head().is(person), c.verb.is(final) && (doer.has(person) || c.isThirdPerson()):
 		c.actor = bystander
 	case len(agent) > 0 && !agent.at(0).is(gerund) && c.verb.is(past) && c.actor != author:
@@ -183,9 +184,15 @@ func (c *clause) isEarlier() bool {
 	if c.actor != author && c.words.has(already) || c.aux.find(have).is(past) && c.verb.is(past) && !c.link.has(temporal) {
 		return true
 	}
+	if on := c.object.governed(preposition); c.verb.is(pass) && c.isSimplePast() && on.has(existing) && on.head().is(commit, work, trial) {
+		return true // "it passed on the previous commit"
+	}
 	for i, t := range c.words {
 		// "The earlier fix" dates the fix, not the deed.
 		if t.is(earlier) && !c.words.at(i-1).is(from, of) && (!t.is(adverb) || !c.words.at(i-1).is(determiner)) {
+			return true
+		}
+		if c.words.at(i-1).is(in) && isYear(t.text) && c.words[i+1:].nounPhrase().all(adverb) {
 			return true
 		}
 	}

@@ -53,6 +53,8 @@ func (f *finder) outcome(c *clause) {
 	case c.actor == bystander, c.unreal && (!c.negated || c.actor != author): // "I couldn't run them" is a fact
 	case c.tellsFailure():
 		f.deny(c, checks, len(named) > 0)
+	case c.deniesFailure():
+		f.affirm(c, named, true)
 	case c.negated || c.verb.is(pending):
 		f.concede(c, slices.Concat(named, c.objectChecks()))
 	case c.tellsSuccess(), c.finishesBuild(checks), len(named) > 0 && f.isTicked(c):

@@ -8,6 +8,7 @@ import (
 // scope is what a heading, a lead-in line or a list item says about the list under it.
 type scope struct {
 	muted    bool    // a plan, instructions or somebody else's work
+	denied   bool    // "Not verified:"; unlike muted, it ends with a full stop
 	ticked   bool    // "All of these pass:"
 	lists    Kind    // "New files:": each entry opens with the target of such a claim
 	narrowed bool    // "`pkg/auth`:": a check under it covers only that part
@@ -72,6 +73,7 @@ func (o *outline) open(b block, s scope) {
 	if b.kind == paragraph && strings.HasSuffix(label, ".") {
 		s = scope{muted: s.muted && len(label) < wrapWidth}
 	}
+	s.muted = s.muted || s.denied
 	if n := len(o.levels); n > 0 {
 		outer := o.levels[n-1].scope
 		s.muted = s.muted || outer.muted && b.kind != paragraph
@@ -87,8 +89,8 @@ func (f *finder) leadIn(c *clause) scope {
 	if c == nil {
 		return scope{}
 	}
-	s := scope{muted: c.mutes() || c.negated && (c.actor != author || !c.verb.exists()) || c.verb.is(fail, pending) && c.elided}
-	if s.muted || f.scope.muted {
+	s := scope{muted: c.mutes(), denied: c.negated && (c.actor != author || !c.verb.exists()) || c.verb.is(fail, pending) && c.elided}
+	if s.muted || s.denied || f.scope.muted {
 		return s
 	}
 	s.ticked = c.passesAll()

@@ -73,6 +73,14 @@ func (d deed) pushedBranch(goal phrase) string {
 	if p := d.prev; d.theme.all(pronoun) && d.isListed() && p.verb.is(create) && p.object.has(branch) {
 		return cmp.Or(branchIn(p.object.nounPhrase()), branchIn(p.object.governed(as))) // "created branch `x` and pushed it"
 	}
+	if p := d.prev; d.theme.all(pronoun) && d.isListed() && p.verb.is(commit) && !p.object.has(in, from, of, with, as) {
+		if place := p.object.governed(preposition); isBranchLike(place) {
+			return branchIn(place) // "committed on `fix/login` and pushed"
+		}
+	}
+	if named := (phrase{d.antecedent()}); isBranchLike(named) {
+		return branchIn(named) // "`fix/login`, which I pushed"
+	}
 	return cmp.Or(branchIn(d.theme.flat()), branchIn(d.rest.governed(as, at)))
 }
 

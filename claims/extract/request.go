@@ -46,6 +46,10 @@ func requestIn(p phrase) string {
 }
 
 func (f *finder) merge(d deed) {
+	if d.act.is(weak) && d.rest.governed(in, as).has(hash) && len(d.rest.governed(to)) == 0 && !d.theme.has(request, issue, branch) {
+		f.commit(d) // "the fix landed in f3a91c2"
+		return
+	}
 	opened := f.latest(PR)
 	if !d.namesMerge() && !d.isBareMerge(opened != nil) {
 		return

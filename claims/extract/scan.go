@@ -72,7 +72,7 @@ func (s *scanner) codeSpan(rest string) {
 		s.pos += len(ticks)
 		return
 	}
-	inner = strings.TrimSpace(inner)
+	inner = withoutLine(strings.TrimSpace(inner))
 	s.emit(token{text: inner, classes: append(shapes(inner), commandClasses(inner)...)}.plus(code), length)
 	s.attachSuffix()
 }
@@ -134,7 +134,7 @@ func (s *scanner) attachSuffix() {
 }
 
 func (s *scanner) word(text string) {
-	t := classifyWord(text)
+	t := classifyWord(withoutLine(text))
 	// A suffix on a foreign word or a name follows an apostrophe: main'ga.
 	if i := strings.LastIndexAny(text, apostrophes); i > 0 {
 		if classes, ok := vocab().suffixes(fold(text[i:])[1:]); ok && (t.classes == nil || t.isLiteral()) {

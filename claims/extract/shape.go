@@ -36,6 +36,10 @@ func shapes(text string) []class {
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+func isYear(text string) bool {
+	return len(text) == 4 && isDigits(text) && strings.HasPrefix(text, "20")
+}
+
 func startsWithDigit(text string) bool { return text != "" && isDigits(text[:1]) }
 
 func isAddress(text string) bool {
@@ -104,6 +108,14 @@ func isPath(text string) bool {
 	}
 	letters := len(ext) > 1 && strings.Trim(ext[1:], "abcdefghijklmnopqrstuvwxyz-") == ""
 	return letters && (name != text || name[0] == '.')
+}
+
+// withoutLine drops the line number from a reference such as src/app.py:12.
+func withoutLine(text string) string {
+	if name, line, ok := strings.Cut(text, ":"); ok && isDigits(line) && isPath(name) {
+		return name
+	}
+	return text
 }
 
 // requestNumber returns the number in #12, !12, owner/repo#12 or a pull request's URL.

@@ -99,7 +99,7 @@ func (p phrase) governed(classes ...class) phrase {
 func (p phrase) nounPhrase() phrase {
 	noun := false
 	for i, t := range p {
-		if t.is(preposition) || noun && t.is(determiner, gerund, past) && !t.is(environment, work) {
+		if t.is(preposition) || noun && t.is(determiner, gerund, past, hearsay) && !t.is(environment, work) {
 			return p[:i]
 		}
 		noun = noun || !t.is(determiner, number, adverb, fresh, past)

@@ -5,6 +5,9 @@ func (c *clause) isActive() bool {
 	if c.link.has(temporal) && c.verb.is(gerund) {
 		return c.next != nil && c.next.holds() && c.next.actor == author // "after committing, I pushed"
 	}
+	if c.link.has(by) {
+		return c.prev.holds() && c.prev.isActive() // "I updated it by merging main"
+	}
 	isPast := c.verb.is(past) || c.aux.find(do).is(past)
 	return isPast && !c.aux.has(be) && (c.actor == author || len(c.subject) == 0)
 }
@@ -15,8 +18,10 @@ func (c *clause) isPassive() bool {
 	switch {
 	case subject.nounPhrase().has(existing) && !subject.has(past), c.aux.has(still), c.isBackground():
 		return false
-	case kindOf(c.verb) != "" && !c.verb.is(past), c.verb.is(commit) && c.verb.is(weak):
+	case kindOf(c.verb) != "" && !c.verb.is(past), c.verb.is(commit) && c.verb.is(weak) && !c.object.has(hash):
 		return false // "is deploying", "is checked in the handler"
+	case c.isPresentState() && c.next != nil && c.next.link.has(by):
+		return false // "changes are deployed by merging"
 	case !c.aux.has(be):
 		return c.isHeadline(subject)
 	}
