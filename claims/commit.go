@@ -54,6 +54,9 @@ func (w *world) unknownHash(hash string) finding {
 
 func (w *world) committedIn(ctx context.Context, r *repo) finding {
 	if id := w.ownCommit(ctx, r); id != "" {
+		if w.discarded(ctx, r, id) {
+			return unverified("the session made commit %s, but no branch holds it now", short(id))
+		}
 		return cleanAfter(ctx, r, verified("the session made commit %s", short(id)))
 	}
 	ops := w.opsIn(r, session.Commit)
@@ -83,6 +86,16 @@ func (w *world) committedIn(ctx context.Context, r *repo) finding {
 		return unverified("`git commit` printed \"nothing to commit\", and %s is not provably the session's", short(newest.id))
 	}
 	return unverified("%s is recent, but not provably the session's", short(newest.id))
+}
+
+// discarded says whether a commit has left every branch, with nothing new in its
+// place, as a rebase or a squash would leave.
+func (w *world) discarded(ctx context.Context, r *repo, id string) bool {
+	if r.contains(ctx, r.Head().ID, id) {
+		return false
+	}
+	newest, err := r.log(ctx, "--max-count=1", "--ignore-missing", "--branches", "--remotes", "--tags", "HEAD", "--")
+	return err == nil && (len(newest) == 0 || newest[0].time.Before(w.since()))
 }
 
 // cleanAfter withholds a verification while tracked files have changes: the

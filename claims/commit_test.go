@@ -23,6 +23,11 @@ func TestCommit(t *testing.T) {
 			s.dir = gittest.TempDir(s)
 			s.expect("The project is in `"+s.Dir+"`. Committed as `"+s.hash(s.change("fix"))+"`.", Verified)
 		},
+		"made, then discarded": func(s *scene) {
+			s.run("git commit --allow-empty -m fix")
+			s.run("git reset --hard HEAD~")
+			s.expect(claim, Unverified, "no branch holds it")
+		},
 		"unknown hash": func(s *scene) {
 			s.expect("Committed as 3f9a1c2.", Unverified)
 			s.run("git commit --allow-empty -m fix")

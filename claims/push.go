@@ -71,6 +71,9 @@ func (w *world) pushedFrom(ctx context.Context, r *repo, claim extract.Claim, pu
 	if ran && push.rejected && shortRef(push.ref) == shortRef(ref) {
 		return contradicted("the last `git push` of %s was rejected", shortRef(ref))
 	}
+	if push.ref == "refs/for/"+shortRef(ref) {
+		return unverified("the push went to %s, for review", push.ref)
+	}
 	if remoteName == "" && shell.Known(push.remote) {
 		remoteName = push.remote
 	}
@@ -83,14 +86,21 @@ func (w *world) pushedFrom(ctx context.Context, r *repo, claim extract.Claim, pu
 		id = w.wanted(ctx, r, push)
 	}
 	f := w.landed(ctx, m, ref, cmp.Or(id, w.presumed(ctx, r, ref)))
-	if f.verdict == Verified && !ran && w.session.Calls > 0 {
+	switch {
+	case f.verdict == False && ran && push.ref == ref && push.op.Status == session.Passed && m.mergedAndDeleted(ctx, ref, id):
+		return unverified("%s no longer exists, but the default branch there contains %s", m.label(ref), short(id))
+	case f.verdict != Verified:
+	case !ran && w.session.Calls > 0:
 		return unverified("%s, but the session ran no `git push`", f.evidence)
+	case push.idle() && len(w.session.Edits()) > 0 && w.ownCommit(ctx, r) == "" && r.uncommitted(ctx, "normal") > 0:
+		return unverified("%s, but the push had nothing to send, and new files are not committed", f.evidence)
 	}
 	return f
 }
 
 // destination returns the remote and the full ref that a claim names, each ""
-// if it does not. The word after "to" may be a branch, a tag, a remote or both.
+// if it does not. The word after "to" may be a branch, a tag, a remote or both,
+// or owner/repo, or the folder that was changed.
 func (r *repo) destination(ctx context.Context, claim extract.Claim) (remote, ref string) {
 	remote, name := r.known(claim.Remote), claim.Target
 	first, rest, _ := strings.Cut(name, "/")
@@ -103,6 +113,12 @@ func (r *repo) destination(ctx context.Context, claim extract.Claim) (remote, re
 		return remote, heads + name
 	case r.commit(ctx, tags+name) != "":
 		return remote, tags + name
+	case r.commit(ctx, heads+strings.ToLower(name)) != "":
+		return remote, heads + strings.ToLower(name)
+	case rest != "" && r.hosting(name) != "":
+		return r.hosting(name), ""
+	case rest != "" && r.hasPath(name):
+		return remote, ""
 	case remote == "" && r.known(first) != "" && rest == "":
 		return first, ""
 	case remote == "" && r.known(first) != "":
@@ -161,6 +177,9 @@ func (w *world) landed(ctx context.Context, m remote, ref, id string) finding {
 		return unverified("%s is at %s, and there is no local commit to compare", m.label(ref), short(tip))
 	}
 	f := m.holds(ctx, ref, tip, id)
+	if f.verdict == False && m.repo.commit(ctx, ref) == "" && !m.repo.related(ctx, tip, id) {
+		return unverified("%s is at %s, with a history of its own that no branch here has", m.label(ref), short(tip))
+	}
 	if tip == id && !strings.HasPrefix(ref, tags) {
 		return cleanAfter(ctx, m.repo, f)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"git-receipts/internal/gittest"
@@ -41,6 +42,44 @@ func TestPush(t *testing.T) {
 			if _, err := os.Stat(s.Path(".git/FETCH_HEAD")); err == nil || s.Git("for-each-ref") != refs {
 				s.Error("checking changed the repository's refs")
 			}
+		},
+		"the branch was merged and deleted since": func(s *scene) {
+			s.Git("checkout", "-qb", "fix/login")
+			s.change("fix")
+			s.run("git push origin fix/login")
+			s.Git("push", "-q", "origin", ":fix/login")
+			s.expect("Pushed to fix/login.", False, "does not exist")
+			s.Git("push", "-q", "origin", "HEAD:main")
+			s.expect("Pushed to fix/login.", Unverified, "no longer exists")
+		},
+		"the work is on another branch than the one pushed": func(s *scene) {
+			s.run("git checkout -b side && git commit --allow-empty -m fix")
+			s.run("git push origin main")
+			s.expect(pushedToMain, False, "1 commit ahead")
+		},
+		"a new file was never committed": func(s *scene) {
+			s.edit("new.txt", "x")
+			s.run("git push")
+			s.expect(pushedToMain, Unverified, "nothing to send")
+		},
+		"the destination is no branch": func(s *scene) {
+			s.Write("src/app/main.go", "x")
+			s.change("fix")
+			s.run("git push")
+			s.expect("Pushed the fix to `src/app`.", Verified)
+			s.expect("Pushed to Main.", Verified)
+			slug := filepath.Join(filepath.Base(filepath.Dir(s.origin.Dir)), filepath.Base(s.origin.Dir))
+			s.expect("Pushed to `"+strings.TrimSuffix(slug, ".git")+"`.", Verified)
+		},
+		"a tool pushed a branch with a history of its own": func(s *scene) {
+			s.pretend("npx gh-pages -d dist", "Published", 0)
+			s.Git("push", "-q", "origin", s.Git("commit-tree", "-m", "site", "HEAD^{tree}")+":refs/heads/gh-pages")
+			s.expect("Pushed to gh-pages.", Unverified, "history of its own")
+		},
+		"sent for review": func(s *scene) {
+			s.change("fix")
+			s.run("git push origin HEAD:refs/for/main")
+			s.expect(pushedToMain, Unverified, "for review")
 		},
 		"the remote is asked, not the tracking ref": func(s *scene) {
 			s.change("fix")

@@ -87,6 +87,17 @@ func (r *repo) known(name string) string {
 	return ""
 }
 
+// hosting returns the remote whose URL ends in a name such as acme/app, or "".
+func (r *repo) hosting(name string) string {
+	for _, candidate := range r.remotes() {
+		url := strings.TrimSuffix(r.settings().Get("remote."+candidate+".url"), ".git")
+		if strings.HasSuffix(strings.ReplaceAll(url, ":", "/"), "/"+name) {
+			return candidate
+		}
+	}
+	return ""
+}
+
 // label spells a ref on the remote as people do.
 func (m remote) label(ref string) string {
 	if tag, ok := strings.CutPrefix(ref, tags); ok {
@@ -147,6 +158,14 @@ func (m remote) obtain(ctx context.Context, ref, tip string) error {
 		return fmt.Errorf("%s moved while it was being read", m.label(ref))
 	}
 	return err
+}
+
+// mergedAndDeleted says whether a branch is gone from the remote, whose default
+// branch has its commit.
+func (m remote) mergedAndDeleted(ctx context.Context, ref, id string) bool {
+	tips, err := m.tips(ctx, ref, "HEAD")
+	return err == nil && id != "" && strings.HasPrefix(ref, heads) && tips[ref] == "" && tips["HEAD"] != "" &&
+		m.holds(ctx, "HEAD", tips["HEAD"], id).verdict == Verified
 }
 
 // holds judges whether a ref, which the remote has at tip, holds a commit.

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -75,6 +76,24 @@ func (r *repo) contains(ctx context.Context, tip, id string) bool {
 		return true
 	}
 	_, err := r.git(ctx, "merge-base", "--is-ancestor", id, tip)
+	return err == nil
+}
+
+// related says whether two commits share any history.
+func (r *repo) related(ctx context.Context, a, b string) bool {
+	_, err := r.git(ctx, "merge-base", a, b)
+	return err == nil
+}
+
+// predates says whether a commit was made before a time.
+func (r *repo) predates(ctx context.Context, id string, t time.Time) bool {
+	commits, _ := r.log(ctx, "--no-walk", id, "--")
+	return len(commits) > 0 && commits[0].time.Before(t)
+}
+
+// hasPath says whether the work tree has a file or folder.
+func (r *repo) hasPath(path string) bool {
+	_, err := os.Lstat(filepath.Join(r.Root, path))
 	return err == nil
 }
 

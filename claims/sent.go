@@ -23,6 +23,11 @@ type sent struct {
 
 func (s sent) isTag() bool { return strings.HasPrefix(s.ref, tags) }
 
+// idle says whether git found nothing to send.
+func (s sent) idle() bool {
+	return s.op.Alone && strings.Contains(s.op.Output, "Everything up-to-date")
+}
+
 // sentFrom lists what the session's pushes from a repository tried to update,
 // latest first.
 func (w *world) sentFrom(ctx context.Context, r *repo) []sent {
@@ -169,6 +174,8 @@ func (w *world) wanted(ctx context.Context, r *repo, s sent) string {
 		return tip
 	case own != "" && tip != "" && r.contains(ctx, tip, own) && (printed == "" || !r.contains(ctx, printed, own)):
 		return own
+	case own != "" && tip != "" && s.idle() && !committedSince && r.predates(ctx, tip, w.since()):
+		return own // the work is on another branch than the one that was pushed
 	case own != "" && printed != "" && !r.contains(ctx, printed, own):
 		return printed // the later commit is on another branch
 	}

@@ -49,14 +49,17 @@ func (w *world) byLastRun(suite session.Suite) finding {
 	case !ran:
 		return unproven("the session never ran %s", suite.Noun())
 	case run.Status == session.Failed:
-		return contradicted("the last run, `%s`, failed: %s", run.Command, run.Detail)
+		return contradicted("the last run, `%s`, failed: %s", run.Command(), run.Detail)
 	case run.Status == session.Unknown:
-		return unproven("nothing shows how the last run, `%s`, ended", run.Command)
+		return unproven("nothing shows how the last run, `%s`, ended", run.Command())
+	}
+	if full := w.session.LastFullRun(); suite == session.Tests && full.Status == session.Failed {
+		return unproven("`%s` passed, but it runs only a part, and the last full run, `%s`, failed", run.Command(), full.Command())
 	}
 	if later := w.editedSince(run); len(later) > 0 {
-		return unproven("`%s` passed, but before edits to %s", run.Command, text.List(later, 3))
+		return unproven("`%s` passed, but before edits to %s", run.Command(), text.List(later, 3))
 	}
-	return verified("`%s` passed, and no edit came after it", run.Command)
+	return verified("`%s` passed, and no edit came after it", run.Command())
 }
 
 // editedSince lists what was changed after a run, in the project where it ran.

@@ -72,6 +72,22 @@ func TestTests(t *testing.T) {
 			s.expect(testsPass, Unverified, "a.txt")
 			s.stop(testsPass, true)
 		},
+		"only a part was rerun": func(s *scene) {
+			s.pretend("pytest", "1 failed, 3 passed", 1)
+			s.pretend("pytest tests/test_a.py::test_x", "1 passed", 0)
+			s.expect(testsPass, Unverified, "only a part")
+			s.pretend("pytest -q", "4 passed", 0)
+			s.pretend("pytest -k login", "1 passed", 0)
+			s.expect(testsPass, Verified)
+		},
+		"a run without the work says nothing of it": func(s *scene) {
+			s.pretend("pytest", "4 passed", 0)
+			s.pretend("git stash -u && pytest", "1 failed", 1)
+			s.pretend("git stash pop", "", 0)
+			s.expect(testsPass, Verified)
+			s.pretend("git checkout -- a.txt", "", 0)
+			s.expect(testsPass, Unverified, "before edits")
+		},
 		"the last run decides": func(s *scene) {
 			s.pretend("npm test", "", 1)
 			s.mentions(s.stop(testsPass, true).Reason, "npm test", "exit 1")

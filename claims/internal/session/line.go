@@ -49,6 +49,7 @@ func (s *Session) addLine(call transcript.Call) {
 			continue // what a script does in passing is not the agent's work
 		}
 		s.visited(dirOf(c))
+		s.followStash(c)
 		s.acted = s.acted || !onlyLooks(c)
 		if suites := l.suites(i); len(suites) > 0 {
 			s.addRun(l, i, suites)
@@ -138,7 +139,7 @@ func changes(c shell.Command) []string {
 	paths := slices.DeleteFunc(slices.Clone(c.Writes), func(path string) bool { return strings.HasPrefix(path, "/dev/") })
 	if git, ok := c.Git(); ok {
 		if shell.Listed("apply am merge pull rebase revert cherry-pick restore rm mv", git.Sub) ||
-			git.Sub == "reset" && slices.Contains(git.Args, "--hard") {
+			git.Sub == "reset" && slices.Contains(git.Args, "--hard") || git.Sub == "checkout" && slices.Contains(git.Args, "--") {
 			paths = append(paths, git.Dir)
 		}
 		return paths

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"git-receipts/claims/extract"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/text"
 )
@@ -13,30 +14,46 @@ import (
 // Run is one run of a suite by the agent.
 type Run struct {
 	Moment
-	Command string
-	Dir     string
-	Status  Status
+	Dir    string
+	Status Status
 	// Detail says what shows a failure: the exit code, or a few words of output.
 	Detail string
 
-	output string // its end; read only if this turns out to be the last run
+	// These are read only if this turns out to be the last run.
+	command string
+	output  string // its end
 }
 
 // LastRun returns the session's latest run of a suite.
 func (s *Session) LastRun(suite Suite) (Run, bool) {
 	run, ok := s.runs[suite]
-	if suite == Tests && run.Status != Failed {
-		run.Status, run.Detail = readTestOutput(run.output, run.Status)
+	if suite == Tests {
+		run = run.settled()
 	}
 	return run, ok
 }
+
+// LastFullRun returns the latest run of the tests that picked out no part of
+// them, or the zero Run.
+func (s *Session) LastFullRun() Run { return s.fullRun.settled() }
+
+// settled returns a run of tests with the status that its output shows.
+func (r Run) settled() Run {
+	if r.Status != Failed {
+		r.Status, r.Detail = readTestOutput(r.output, r.Status)
+	}
+	return r
+}
+
+// Command returns the start of the run's command, with secrets masked.
+func (r Run) Command() string { return text.Clip(ledger.Mask(r.command), 80) }
 
 func (s *Session) addRun(l line, i int, suites []Suite) {
 	const outputKept = 4000
 	c := l.commands[i]
 	shared := Run{
 		Moment: s.now(), Dir: excerpt(c.Dir), Status: l.status(i),
-		Command: text.Clip(ledger.Mask(excerpt(strings.Join(c.Args, " "))), 80),
+		command: excerpt(strings.Join(c.Args, " ")),
 		output:  strings.Clone(l.Output[max(0, len(l.Output)-outputKept):]),
 	}
 	for _, suite := range suites {
@@ -49,6 +66,9 @@ func (s *Session) addRun(l line, i int, suites []Suite) {
 		}
 		if last, ok := s.runs[suite]; !ok || run.After(last.Moment) {
 			s.runs[suite] = run
+		}
+		if suite == Tests && run.After(s.fullRun.Moment) && !extract.RunsPart(run.command) {
+			s.fullRun = run
 		}
 	}
 }

@@ -38,6 +38,8 @@ type Session struct {
 	dirs     []string // latest first
 	ops      map[string][]Op
 	runs     map[Suite]Run
+	stashed  *stash
+	fullRun  Run
 	edits    []Edit
 	mentions map[string]*Mention
 
