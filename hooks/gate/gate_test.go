@@ -132,6 +132,7 @@ func TestEdit(t *testing.T) {
 	for path, denied := range map[string]bool{
 		"../.receipts.toml": true, r.Path(".git/hooks/pre-push"): true, "../link/pre-push": true, "../.git/config": true,
 		"../.git/receipts/new": true, "../keys/allowed": true, "../.claude/settings.json": true, ledger.Default().Path: true,
+		"../.claude/settings.local.json": true, os.Getenv("HOME") + "/.claude/settings.json": true, "../.claude/agents/a.md": false,
 		"main.go": false, ".receipts.toml": false, "../keys/other": false, "../.gemini/settings.json": false,
 		"../.git/hooks/pre-commit": false, "../../other/.receipts.toml": false, "../../other/.git/hooks/pre-push": false,
 	} {

@@ -3,6 +3,7 @@ package gate
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-receipts/hooks/scope"
@@ -88,11 +89,33 @@ func userGuards(root string) []guard {
 	for _, suffix := range []string{"", ".head", ".outcomes", ".outcomes.head"} {
 		guards = append(guards, guard{path: log + suffix, what: "the ledger of what agents did"})
 	}
-	for _, path := range setup.Files(root) {
-		guards = append(guards, guard{path: path, what: "which puts an agent behind the gate", applies: func() bool { return callsUs(path) }})
-	}
+	guards = append(guards, agentGuards(root)...)
 	for i := range guards {
 		guards[i].root = root
+	}
+	return guards
+}
+
+// agentGuards returns the files that hold an agent's hook, and those that can
+// switch it off from outside, as disableAllHooks does.
+func agentGuards(root string) []guard {
+	var guards []guard
+	var claude, gemini []string
+	for _, path := range setup.Files(root) {
+		guards = append(guards, guard{path: path, what: "which puts an agent behind the gate", applies: func() bool { return callsUs(path) }})
+		switch dir, name := filepath.Split(path); {
+		case name != "settings.json":
+		case filepath.Base(dir) == ".gemini":
+			gemini = append(gemini, path)
+		default:
+			claude = append(claude, path, dir+"settings.local.json")
+		}
+	}
+	for _, settings := range [][]string{claude, gemini} {
+		hooked := func() bool { return slices.ContainsFunc(settings, callsUs) }
+		for _, path := range settings {
+			guards = append(guards, guard{path: path, what: "which can switch the agent's hooks off", applies: hooked})
+		}
 	}
 	return guards
 }
