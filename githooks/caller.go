@@ -36,7 +36,7 @@ func callersPushArgs() []string {
 func process(pid int) (args []string, parent int) {
 	id := strconv.Itoa(pid)
 	if runtime.GOOS != "linux" {
-		out, _ := exec.Command("ps", "-ww", "-o", "ppid=,args=", "-p", id).Output() //nolint:gosec,noctx // a number; it returns at once
+		out, _ := exec.Command("ps", "-ww", "-o", "ppid=,args=", "-p", id).Output()
 		if fields := strings.Fields(string(out)); len(fields) > 0 {
 			parent, _ = strconv.Atoi(fields[0])
 			return fields[1:], parent

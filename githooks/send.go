@@ -22,7 +22,7 @@ import (
 
 // sender sends verified commits and their receipts.
 type sender struct {
-	ctx     context.Context //nolint:containedctx // it lasts for one call of Push
+	ctx     context.Context // it lasts for one call of Push
 	project *checks.Project
 	args    []string
 	report  Reporter
@@ -76,11 +76,11 @@ func (s *sender) together(explicit []string, remote notes.Remote, updates []Upda
 	}
 	parcel, err := s.project.Store.Pack(remote, keys)
 	if err != nil || parcel.Commit == "" {
-		return false, nil //nolint:nilerr // sending the receipts apart reports it, and lets the code go
+		return false, nil // sending the receipts apart reports it, and lets the code go
 	}
 	quiet := Quiet(explicit)
 	args := []string{"push", "--porcelain"}
-	if term.IsTerminal(int(os.Stderr.Fd())) && !quiet { //nolint:gosec // descriptors are small
+	if term.IsTerminal(int(os.Stderr.Fd())) && !quiet {
 		args = append(args, "--progress")
 	}
 	cmd := s.command(parcel.Commit, slices.Concat(args, explicit, []string{parcel.Refspec()})...)

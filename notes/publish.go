@@ -115,7 +115,7 @@ func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int,
 		// The words of a rejection do not tell a race from a refusal; whether the ref has moved does.
 		answers := git.ParsePush(out)
 		if len(answers) > 0 && attempt < maxAttempts {
-			time.Sleep(rand.N(time.Duration(min(attempt-1, 10))*40*time.Millisecond + 1)) //nolint:gosec // jitter
+			time.Sleep(rand.N(time.Duration(min(attempt-1, 10))*40*time.Millisecond + 1))
 			if now, errAsk := s.catchUp(ctx, remote); errAsk == nil && now != parcel.base {
 				stuck = 0
 				continue

@@ -75,7 +75,7 @@ func SigningKey(repo *git.Repo) (*Key, error) {
 func (k *Key) Public() (string, error) {
 	candidates := [][]byte{[]byte(k.public)}
 	for _, path := range []string{k.file, k.file + ".pub"} {
-		content, _ := os.ReadFile(path) //nolint:gosec // the user's own setting; either file may be absent
+		content, _ := os.ReadFile(path)
 		candidates = append(candidates, content)
 	}
 	for _, candidate := range candidates {
@@ -104,7 +104,7 @@ func (k *Key) Sign(ctx context.Context, r *Receipt) error {
 	if _, err := keygen(ctx, k.program, "", k.Unattended, "-Y", "sign", "-n", Namespace, "-f", cmp.Or(k.file, filepath.Join(dir, "key")), message); err != nil {
 		return err
 	}
-	armoured, err := os.ReadFile(message + ".sig") //nolint:gosec // our own folder
+	armoured, err := os.ReadFile(message + ".sig")
 	if err != nil {
 		return err
 	}

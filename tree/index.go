@@ -155,15 +155,15 @@ func (e *entry) parse(data []byte, idSize int, version uint32, previous string) 
 
 // view spares a large index its copy.
 func view(data []byte) string {
-	return unsafe.String(unsafe.SliceData(data), len(data)) //nolint:gosec // the bytes never change
+	return unsafe.String(unsafe.SliceData(data), len(data))
 }
 
 // encodeIndex returns a version 2 index of the entries, without their flags.
 func encodeIndex(entries []entry, format git.Format) []byte {
-	data := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x02"), uint32(len(entries))) //nolint:gosec // they came from an index
+	data := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x02"), uint32(len(entries)))
 	for _, e := range entries {
 		start := len(data)
-		data = binary.BigEndian.AppendUint16(append(data, e.fixed...), uint16(min(len(e.path), maxNameLength))) //nolint:gosec // bounded
+		data = binary.BigEndian.AppendUint16(append(data, e.fixed...), uint16(min(len(e.path), maxNameLength)))
 		data = append(data, e.path...)
 		data = append(data, make([]byte, 8-(len(data)-start)%8)...)
 	}

@@ -28,7 +28,7 @@ func (s *Snapshot) MovesMark() int64 {
 func (s *Snapshot) MovedSince(mark int64, trees *git.Trees, paths *Paths) (moved []string, err error) {
 	log, err := os.Open(s.headLog())
 	if err != nil {
-		return nil, nil //nolint:nilerr // not every repository keeps one
+		return nil, nil // not every repository keeps one
 	}
 	defer log.Close()
 	added, err := io.ReadAll(io.NewSectionReader(log, mark, 1<<20))

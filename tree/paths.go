@@ -29,7 +29,7 @@ func (e *PathspecError) Error() string { return fmt.Sprintf("pathspec %q %s", e.
 // ParsePaths returns nil if there are no pathspecs.
 func ParsePaths(pathspecs []string) (*Paths, error) {
 	if len(pathspecs) == 0 {
-		return nil, nil //nolint:nilnil // nil is every path
+		return nil, nil
 	}
 	paths := &Paths{}
 	for _, given := range pathspecs {
@@ -129,7 +129,7 @@ func (p *Paths) filter(trees *git.Trees, f folderAt) (string, error) {
 		return f.id, nil
 	}
 	if id, ok := p.filtered.Load(f); ok {
-		return id.(string), nil //nolint:forcetypeassert // stored below
+		return id.(string), nil
 	}
 	kept, err := trees.ReadOnce(f.id)
 	if err != nil {

@@ -154,7 +154,7 @@ func lstatAt(fd int, name string, stat *unix.Stat_t) error {
 	}
 }
 
-//nolint:gosec // the index keeps the low 32 bits of each number
+// compare goes by the low 32 bits of each number, which are all that the index keeps.
 func (s *survey) compare(e *entry, stat *unix.Stat_t) finding {
 	mode := git.ModeFile
 	switch kind := stat.Mode & unix.S_IFMT; {

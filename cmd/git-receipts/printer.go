@@ -28,7 +28,7 @@ type printer struct {
 }
 
 func newPrinter(f *os.File) *printer {
-	terminal := term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" //nolint:gosec // descriptors are small
+	terminal := term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 	return &printer{Writer: f, Terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
 }
 

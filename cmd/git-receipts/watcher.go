@@ -173,7 +173,7 @@ func (w *runWatcher) tick() {
 	if w.midLine || len(clocks) < len(w.running) {
 		return
 	}
-	width, _, err := term.GetSize(int(os.Stderr.Fd())) //nolint:gosec // descriptors are small
+	width, _, err := term.GetSize(int(os.Stderr.Fd()))
 	if err != nil || width < 2 {
 		width = 80
 	}

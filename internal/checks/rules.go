@@ -155,7 +155,7 @@ func (p *Project) commitRules(commit git.Commit) (*rules, error) {
 	return r, err
 }
 
-//nolint:nilnil // nil is no file
+// rulesOnDisk returns nil if there is no file.
 func (p *Project) rulesOnDisk() (*rules, error) {
 	if p.Repo.Root == "" {
 		return nil, nil
@@ -175,8 +175,7 @@ func (p *Project) rulesOnDisk() (*rules, error) {
 
 // deletedRules looks only at commits that no remote's main branch has: once a
 // deletion is there, the team has chosen it.
-//
-//nolint:nilnil // nil is no file
+// It returns nil if there is no file.
 func (p *Project) deletedRules(commit git.Commit) (*rules, error) {
 	line, err := p.Repo.Run("rev-list", "--max-count=1", "--full-history", "--topo-order", commit.ID,
 		"--not", "--remotes=*/HEAD", "--remotes=*/main", "--remotes=*/master", "--", config.FileName)
@@ -193,8 +192,7 @@ func (p *Project) deletedRules(commit git.Commit) (*rules, error) {
 }
 
 // rulesIn reads a commit's own files. Commits that share them share the result.
-//
-//nolint:nilnil,forcetypeassert // nil is no file; each map holds one type
+// It returns nil if there is no file.
 func (p *Project) rulesIn(commit git.Commit, strict bool) (*rules, error) {
 	entry, err := p.trees.Find(commit.Tree, config.FileName)
 	if entry.Mode == 0 {

@@ -23,7 +23,7 @@ import (
 func Read(path, name string) (*File, error) {
 	data, err := files.Read(path, MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil //nolint:nilnil // no file is not a failure
+		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func (c *Checkout) attach(ctx context.Context, from *Repo, commit, work string) 
 // commit, and lets git clone the rest.
 func (c *Checkout) attachSubmodules(ctx context.Context, from, repo *Repo) error {
 	if _, err := os.Stat(filepath.Join(repo.Root, ".gitmodules")); err != nil {
-		return nil //nolint:nilerr // there are no submodules
+		return nil // there are no submodules
 	}
 	entries, err := repo.Git("ls-files", "-z", "--stage").Fields()
 	for _, entry := range entries {
@@ -116,7 +116,7 @@ func (c *Checkout) Remove() {
 	if os.RemoveAll(c.dir) != nil { // a build may have left read-only folders
 		_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700) //nolint:gosec // a folder
+				_ = os.Chmod(path, 0o700)
 			}
 			return nil
 		})

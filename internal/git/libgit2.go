@@ -96,7 +96,7 @@ func (l *libgit2) Read(id string, limit int64) (Object, error) {
 	if limit != NoLimit {
 		if size, _, err := l.odb.ReadHeader(oid); err != nil {
 			return l.git.Read(id, limit)
-		} else if size > uint64(limit) { //nolint:gosec // limits are positive
+		} else if size > uint64(limit) {
 			return Object{}, files.TooLarge(limit)
 		}
 	}

@@ -2,7 +2,7 @@ package git
 
 import (
 	"bytes"
-	"crypto/sha1" //nolint:gosec // git names objects with it
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -99,7 +99,7 @@ func (f Format) hasher() hash.Hash {
 	if f == SHA256 {
 		return sha256.New()
 	}
-	return sha1.New() //nolint:gosec // as above
+	return sha1.New()
 }
 
 // Hash returns the ID of an object.
