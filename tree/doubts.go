@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"path"
@@ -25,6 +26,7 @@ const (
 	sparse
 	uninitialised
 	lfsPointer
+	replaced
 )
 
 func (c Cause) String() string {
@@ -36,6 +38,7 @@ func (c Cause) String() string {
 		sparse:         "files left out of a sparse checkout",
 		uninitialised:  "a submodule that is not fully checked out",
 		lfsPointer:     "LFS pointers in place of their content",
+		replaced:       "content that git replace stands in for",
 	}[c]
 }
 
@@ -58,11 +61,12 @@ func (s *Snapshot) Unseen(paths *Paths) []Doubt {
 // Doubts returns all that keeps a run on this disk from proving anything about
 // the ID's content at paths.
 func (s *Snapshot) Doubts(paths *Paths) ([]Doubt, error) {
-	doubts, err := s.lfsPointers()
-	if err != nil {
+	pointers, errPointers := s.lfsPointers()
+	standIns, errStandIns := s.replacements()
+	if err := cmp.Or(errPointers, errStandIns); err != nil {
 		return nil, err
 	}
-	doubts = append(doubts, s.doubts...)
+	doubts := slices.Concat(pointers, standIns, s.doubts)
 	for name, submodule := range s.submodules {
 		inner, err := submodule.Doubts(nil)
 		if err != nil {
@@ -73,6 +77,35 @@ func (s *Snapshot) Doubts(paths *Paths) ([]Doubt, error) {
 		}
 	}
 	return slices.DeleteFunc(doubts, func(d Doubt) bool { return !paths.Covers(d.Path) }), nil
+}
+
+// replacements finds the files that a checkout may have taken from another
+// object than the one that the index names.
+func (s *Snapshot) replacements() (doubts []Doubt, err error) {
+	if s.repo.Scratch { // it was made without them
+		return nil, nil
+	}
+	ids, err := s.repo.ReplacedContent()
+	if len(ids) == 0 || err != nil {
+		return nil, err
+	}
+	var walk func(path string, e git.Entry, standIn bool) error
+	walk = func(path string, e git.Entry, standIn bool) error {
+		standIn = standIn || slices.Contains(ids, e.ID())
+		if !e.IsTree() {
+			if standIn {
+				doubts = append(doubts, Doubt{path[1:], replaced})
+			}
+			return nil
+		}
+		entries, err := s.trees.Read(e.ID())
+		for _, child := range entries {
+			err = cmp.Or(err, walk(path+"/"+child.Name, child, standIn))
+		}
+		return err
+	}
+	err = walk("", git.NewEntry("", git.ModeTree, s.ID), false)
+	return doubts, err
 }
 
 const maxPointerSize = 1024
@@ -92,6 +125,8 @@ func (s *Snapshot) lfsPointers() ([]Doubt, error) {
 	return doubts, err
 }
 
+func isAttributes(name string) bool { return path.Base(name) == ".gitattributes" }
+
 func (s *Snapshot) mayUseLFS() bool {
 	mentionsLFS := func(path string) bool {
 		content, err := os.ReadFile(path)
@@ -99,6 +134,6 @@ func (s *Snapshot) mayUseLFS() bool {
 	}
 	return mentionsLFS(filepath.Join(s.repo.CommonDir, "info", "attributes")) ||
 		slices.ContainsFunc(s.found.index.entries, func(e entry) bool {
-			return path.Base(e.path) == ".gitattributes" && mentionsLFS(filepath.Join(s.repo.Root, e.path))
+			return isAttributes(e.path) && mentionsLFS(filepath.Join(s.repo.Root, e.path))
 		})
 }

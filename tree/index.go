@@ -21,6 +21,7 @@ const (
 	flagAssumeUnchanged = 0x8000
 	flagExtended        = 0x4000
 	flagStage           = 0x3000
+	stageOurs           = 0x2000
 	flagSkipWorktree    = 0x4000 << 16
 	flagIntentToAdd     = 0x2000 << 16
 	maxNameLength       = 0xfff
@@ -46,6 +47,16 @@ func (e *entry) treeEntry(name string) git.Entry {
 
 // staged reports whether git write-tree would take the entry as it stands.
 func (e *entry) staged() bool { return e.flags&(flagStage|flagIntentToAdd) == 0 }
+
+// hidden reports whether git add passes over the entry, whatever the disk holds.
+func (e *entry) hidden() bool { return e.flags&(flagAssumeUnchanged|flagSkipWorktree) != 0 }
+
+// withoutStat returns the entry with no stat data but its mode, so that git must
+// read the file.
+func (e *entry) withoutStat() entry {
+	blank := strings.Repeat("\x00", statSize)
+	return entry{e.path, blank[:atMode] + e.fixed[atMode:atMode+4] + blank[atMode+4:] + e.fixed[statSize:], e.flags}
+}
 
 // index is the content of an index file.
 type index struct {

@@ -22,6 +22,7 @@ type Snapshot struct {
 	ID string
 
 	repo       *git.Repo
+	trees      *git.Trees
 	found      *survey
 	added      Stamps // of untracked files and of submodules
 	doubts     []Doubt
@@ -46,12 +47,14 @@ func Take(repo *git.Repo, trees *git.Trees) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := taking{Snapshot: &Snapshot{repo: repo, found: found, submodules: map[string]*Snapshot{}}, edits: git.Edits{}}
+	t := taking{Snapshot: &Snapshot{repo: repo, trees: trees, found: found, submodules: map[string]*Snapshot{}}, edits: git.Edits{}}
 	if err := t.reconcile(ask); err != nil {
 		return nil, err
 	}
-	t.ID, err = trees.Edit(<-staged, t.edits)
-	return t.Snapshot, err
+	if t.ID, err = trees.Edit(<-staged, t.edits); err != nil {
+		return nil, err
+	}
+	return t.Snapshot, nil
 }
 
 // taking works out the edits that turn the staged tree into the working one.
@@ -59,16 +62,16 @@ type taking struct {
 	*Snapshot
 	edits   git.Edits
 	toHash  []string
-	current []entry // what the index holds for those
+	current []entry // the index entries that bear on how git hashes those
 }
 
 func (t *taking) reconcile(ask *scratch) error {
-	entries := t.found.index.entries
-	for i := range entries {
-		if t.found.findings[i] != clean && (i == 0 || entries[i-1].path != entries[i].path) {
-			if err := t.tracked(entries[i], t.found.findings[i]); err != nil {
-				return err
-			}
+	for i, found := range t.found.findings {
+		if found == clean {
+			continue
+		}
+		if err := t.tracked(t.found.index.entries[i], found); err != nil {
+			return err
 		}
 	}
 	untracked, err := ask.untracked(t.found)
@@ -88,7 +91,7 @@ func (t *taking) reconcile(ask *scratch) error {
 		t.edits[path] = hashed[path]
 	}
 	for _, e := range t.current {
-		if hashed[e.path] == e.treeEntry("") {
+		if e.staged() && hashed[e.path] == e.treeEntry("") {
 			delete(t.edits, e.path)
 		} else if e.hidden() {
 			t.hide(e)
@@ -97,15 +100,17 @@ func (t *taking) reconcile(ask *scratch) error {
 	return nil
 }
 
-// hidden reports whether git add passes over the entry, whatever the disk holds.
-func (e *entry) hidden() bool { return e.flags&(flagAssumeUnchanged|flagSkipWorktree) != 0 }
-
 func (t *taking) hide(e entry) {
 	delete(t.edits, e.path)
 	t.doubt(e.path, hiddenEdit)
 }
 
-func (t *taking) doubt(path string, cause Cause) { t.doubts = append(t.doubts, Doubt{path, cause}) }
+// doubt notes a cause once, though a conflict has an entry for each side.
+func (t *taking) doubt(path string, cause Cause) {
+	if doubt := (Doubt{path, cause}); len(t.doubts) == 0 || t.doubts[len(t.doubts)-1] != doubt {
+		t.doubts = append(t.doubts, doubt)
+	}
+}
 
 func (t *taking) tracked(e entry, found finding) error {
 	if e.flags&flagStage != 0 {
@@ -115,6 +120,9 @@ func (t *taking) tracked(e entry, found finding) error {
 	case found == gone && e.flags&flagSkipWorktree != 0:
 		t.found.needIndex = true // it may hold a .gitignore that the disk lacks
 		t.doubt(e.path, sparse)
+		if isAttributes(e.path) { // git reads it from the index
+			t.current = append(t.current, e)
+		}
 	case found == folder && t.holdsRepository(e.path):
 		return t.nested(e.path, e.mode() == git.ModeSubmodule)
 	case found == folder && e.mode() == git.ModeSubmodule:
@@ -123,17 +131,22 @@ func (t *taking) tracked(e entry, found finding) error {
 		t.hide(e)
 	case found == gone || found == folder:
 		t.edits[e.path] = git.Entry{}
+	case found == otherMode:
+		t.rehash(e)
 	default:
-		t.toHash = append(t.toHash, e.path)
-		if found == suspect { // without stat data, git must read the file
-			blank := strings.Repeat("\x00", statSize)
-			e.fixed = blank[:atMode] + e.fixed[atMode:atMode+4] + blank[atMode+4:] + e.fixed[statSize:]
-		}
-		if e.staged() {
-			t.current = append(t.current, e)
-		}
+		t.rehash(e.withoutStat())
 	}
 	return nil
+}
+
+// rehash queues a tracked file. Of a conflict's sides, git add goes by ours.
+func (t *taking) rehash(e entry) {
+	last := len(t.current) - 1
+	if last < 0 || t.current[last].path != e.path {
+		t.toHash, t.current = append(t.toHash, e.path), append(t.current, e)
+	} else if e.flags&flagStage == stageOurs {
+		t.current[last] = e
+	}
 }
 
 func (t *taking) untracked(path string) error {
@@ -170,6 +183,7 @@ func (t *taking) nested(path string, isSubmodule bool) error {
 		t.doubt(path, embedded)
 		return nil
 	}
+	repo.Scratch = t.repo.Scratch
 	inner, err := Take(repo, repo.Trees())
 	if err != nil {
 		return fmt.Errorf("in submodule %s: %w", text.Line(path), err)

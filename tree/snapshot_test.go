@@ -193,6 +193,30 @@ func TestSpecialWorkTrees(t *testing.T) {
 			r.Commit("ours")
 			_, _ = r.Try("stash", "pop")
 		}, []Doubt{{"a", conflict}}},
+		"conflict where the index holds the mode and the line ends": {func(_ *testing.T, r *gittest.Repo) {
+			r.Git("config", "core.fileMode", "false")
+			r.Write("a", "base\r\n")
+			r.Git("add", "--chmod=+x", "a")
+			r.Commit("base")
+			r.Git("config", "core.autocrlf", "input")
+			r.Write("a", "theirs\r\n")
+			r.Git("stash")
+			r.Write("a", "ours\r\n")
+			r.Commit("ours")
+			_, _ = r.Try("stash", "pop")
+		}, []Doubt{{"a", conflict}}},
+		"intent to add an executable": {func(_ *testing.T, r *gittest.Repo) {
+			r.Git("config", "core.fileMode", "false")
+			r.Write("new", "")
+			r.Git("add", "--intent-to-add", "--chmod=+x", "new")
+		}, nil},
+		"attributes that are only in the index": {func(t *testing.T, r *gittest.Repo) {
+			r.Write(".gitattributes", "* text\n")
+			r.Commit("attributes")
+			r.Git("update-index", "--skip-worktree", ".gitattributes")
+			gittest.Must(t, os.Remove(r.Path(".gitattributes")))
+			r.Write("new", "x\r\n")
+		}, []Doubt{{".gitattributes", sparse}}},
 		"LFS": {func(_ *testing.T, r *gittest.Repo) {
 			withLFS(r)
 			r.Write("new.bin", "large")
@@ -224,6 +248,20 @@ func TestSpecialWorkTrees(t *testing.T) {
 				t.Errorf("doubts are %v (%v), want %v", doubts, err, c.doubts)
 			}
 		})
+	}
+}
+
+func TestNameThatTheDiskSpellsAnotherWay(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Write("src/lib/a", "1")
+	folder, err := os.Open(r.Path("src"))
+	gittest.Must(t, err)
+	defer folder.Close()
+	var found survey
+	gittest.Must(t, found.findStrangers(int(folder.Fd()), "src/", []string{"Lib"}))
+	if !found.needIndex {
+		t.Error("git would be asked for new files under a name that it does not list")
 	}
 }
 

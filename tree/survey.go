@@ -2,6 +2,7 @@ package tree
 
 import (
 	"errors"
+	"hash/maphash"
 	"io/fs"
 	"runtime"
 	"slices"
@@ -196,7 +197,7 @@ func (s *survey) findStrangers(fd int, prefix string, tracked []string) error {
 		}
 		_, _, names = unix.ParseDirent(buffer[:max(n, 0)], -1, names)
 	}
-	if len(names) == len(tracked) {
+	if sameNames(names, tracked) {
 		return nil
 	}
 	unlisted := make(map[string]bool, len(tracked))
@@ -217,4 +218,17 @@ func (s *survey) findStrangers(fd int, prefix string, tracked []string) error {
 	}
 	s.needIndex = s.needIndex || len(unlisted) > 0
 	return nil
+}
+
+// sameNames compares two sets of names without sorting them. Their sizes alone
+// would not do: a disk that folds case finds a name that it lists another way.
+func sameNames(a, b []string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	seed, difference := maphash.MakeSeed(), uint64(0)
+	for i := range a {
+		difference += maphash.String(seed, a[i]) - maphash.String(seed, b[i])
+	}
+	return difference == 0
 }

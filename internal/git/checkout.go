@@ -72,6 +72,7 @@ func (c *Checkout) attach(ctx context.Context, from *Repo, commit, work string) 
 	if err != nil {
 		return nil, err
 	}
+	repo.Scratch = true
 	return repo, c.attachSubmodules(ctx, from, repo)
 }
 

@@ -10,7 +10,7 @@ import (
 func pack(format Format, objects []Object) []byte {
 	out := bytes.NewBufferString("PACK\x00\x00\x00\x02")
 	out.Write(binary.BigEndian.AppendUint32(nil, uint32(len(objects))))
-	deflate, _ := zlib.NewWriterLevel(out, zlib.BestSpeed)              // the level is valid
+	deflate, _ := zlib.NewWriterLevel(out, zlib.BestSpeed) // the level is valid
 	for _, object := range objects {
 		// The kind and the size's low four bits come first, then the rest as a varint.
 		size := uint64(len(object.Data))

@@ -25,6 +25,7 @@ type Repo struct {
 	GitDir    string // this work tree's own git folder
 	CommonDir string // the git folder that all work trees share
 	Format    Format
+	Scratch   bool // the work tree is a Checkout
 
 	env         []string
 	head        Commit
@@ -184,10 +185,11 @@ func (r *Repo) Objects() Objects {
 	return r.objects
 }
 
-// Close releases the object store.
+// Close releases the object store. A later read still works, through git.
 func (r *Repo) Close() {
 	if r.objects != nil {
 		r.objects.Close()
+		r.objects = r.Plumbing()
 	}
 }
 
