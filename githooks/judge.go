@@ -12,81 +12,11 @@ import (
 	"git-receipts/internal/git"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
+	"git-receipts/notes"
 )
 
 // ErrRefused marks an error that is the gate's "no", rather than its failure.
 var ErrRefused = errors.New("push refused")
-
-// Update is one ref that a push sets or deletes.
-type Update struct {
-	Ref    string // the full name on the remote
-	Object string // what it will hold; "" for a deletion
-	Old    string // what it holds now, if known
-}
-
-// tip is a commit that a push publishes, and the ref that it goes to.
-type tip struct {
-	git.Commit
-	ref string
-}
-
-// carriesCode reports whether ref is a branch, a tag, or Gerrit's way to a branch.
-func carriesCode(ref string) bool {
-	return slices.ContainsFunc([]string{"refs/heads/", "refs/tags/", "refs/for/"}, func(prefix string) bool { return strings.HasPrefix(ref, prefix) })
-}
-
-// tipsOf returns the commits that updates name as branches and tags.
-func tipsOf(repo *git.Repo, updates []Update) ([]tip, error) {
-	var tips []tip
-	for _, update := range updates {
-		if update.Object == "" || !carriesCode(update.Ref) {
-			continue
-		}
-		id, object, err := repo.Peel(update.Object)
-		if err != nil {
-			return nil, fmt.Errorf("resolve %s: %w", text.Line(update.Ref), err)
-		}
-		if object.Kind == git.KindCommit {
-			tips = append(tips, tip{git.Commit{ID: id, Tree: object.Header("tree")}, update.Ref})
-		}
-	}
-	return tips, nil
-}
-
-// newCommits lists the tips' commits that a remote lacks, newest first. known
-// is the rev-list option that names what it has.
-func newCommits(repo *git.Repo, tips []tip, updates []Update, known string) ([]git.Commit, error) {
-	var revs []string
-	for _, tip := range tips {
-		revs = append(revs, tip.ID)
-	}
-	for _, update := range updates {
-		if update.Old != "" && carriesCode(update.Ref) {
-			revs = append(revs, "^"+update.Old)
-		}
-	}
-	return repo.Walk(revs, "--not", known)
-}
-
-// knownTo returns the rev-list option for the branches last seen on a remote.
-// For a URL it matches nothing.
-func knownTo(remote string) string { return "--remotes=" + remote + "/*" }
-
-// gated returns the tips that need a pass: all but tags on commits that the
-// remote has.
-func gated(repo *git.Repo, updates []Update, known string) ([]tip, error) {
-	tips, err := tipsOf(repo, updates)
-	isTag := func(t tip) bool { return strings.HasPrefix(t.ref, "refs/tags/") }
-	if err != nil || !slices.ContainsFunc(tips, isTag) {
-		return tips, err
-	}
-	commits, err := newCommits(repo, tips, updates, known)
-	isNew := make(map[string]bool, len(commits))
-	for _, commit := range commits {
-		isNew[commit.ID] = true
-	}
-	return slices.DeleteFunc(tips, func(t tip) bool { return isTag(t) && !isNew[t.ID] }), err
-}
 
 // blocked is a tip that is not verified.
 type blocked struct {
@@ -157,4 +87,21 @@ func pushCommand(updates []Update, remote string, args []string) string {
 		command += " " + text.Quote(text.WithoutPassword(arg))
 	}
 	return command
+}
+
+// keepsNotes refuses an update of the notes ref that would lose records.
+func keepsNotes(p *checks.Project, update Update, remedy string) error {
+	if update.Old == "" {
+		return nil
+	}
+	dropped, err := p.Store.Dropped(update.Old, update.Object)
+	switch {
+	case update.Object == "":
+		err = fmt.Errorf("%w: it would delete %s", ErrRefused, notes.Ref)
+	case errors.Is(err, git.ErrNoObject):
+		err = fmt.Errorf("%w: it would overwrite receipts in %s that this clone has not seen", ErrRefused, notes.Ref)
+	case len(dropped) > 0:
+		err = fmt.Errorf("%w: it would drop records from %s in %s", ErrRefused, text.Count(len(dropped), "note"), notes.Ref)
+	}
+	return hint.With(err, remedy)
 }

@@ -5,18 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"golang.org/x/term"
 
 	"git-receipts/githooks/pushplan"
 	"git-receipts/internal/checks"
 	"git-receipts/internal/git"
-	"git-receipts/internal/text"
 	"git-receipts/notes"
 )
 
@@ -26,6 +23,7 @@ type sender struct {
 	project *checks.Project
 	args    []string
 	report  Reporter
+	refusal string // the remote's answer to the notes, once the user has seen its words
 }
 
 // all uses one connection where it can, and otherwise sends the receipts first.
@@ -41,7 +39,7 @@ func (s *sender) all(plan *pushplan.Plan, updates []Update) error {
 		}
 	}
 	for _, remote := range remotes {
-		publish(s.ctx, s.project, remote, updates, s.report)
+		s.publish(remote, updates)
 	}
 	if plan.Mirror {
 		return reported(s.command("", mirrorArgs(plan)...).Run())
@@ -49,9 +47,18 @@ func (s *sender) all(plan *pushplan.Plan, updates []Update) error {
 	return s.plainly()
 }
 
+// publish sends the receipts on their own, and repeats no refusal's words.
+func (s *sender) publish(remote notes.Remote, updates []Update) {
+	sent, err := publish(s.ctx, s.project, remote, updates)
+	if unsent, ok := errors.AsType[*notes.UnsentError](err); ok && s.refusal != "" && unsent.Answer == s.refusal {
+		unsent.Cause = nil
+	}
+	tell(s.report, remote, sent, err)
+}
+
 // command prepares a git push that speaks to the user as git does.
 func (s *sender) command(parcel string, args ...string) *git.Cmd {
-	cmd := s.project.Repo.Command(s.ctx, args...).ForUser().With(handledVariable + "=" + parcel)
+	cmd := s.project.Repo.Command(s.ctx, args...).ForUser().With(handledVariable + "=" + handledPrefix(s.project.Repo) + parcel)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return cmd
 }
@@ -94,15 +101,18 @@ func (s *sender) together(explicit []string, remote notes.Remote, updates []Upda
 	at := slices.IndexFunc(statuses, isNotes)
 	notesRejected := at >= 0 && statuses[at].Rejected()
 	notesTaken := err == nil || (at >= 0 && !notesRejected)
+	if notesRejected {
+		s.refusal = statuses[at].Summary
+	}
 	statuses = slices.DeleteFunc(statuses, isNotes)
 	if notesRejected && slices.ContainsFunc(statuses, git.PushStatus.Rejected) {
 		return false, nil
 	}
 	if !quiet || (err != nil && !notesRejected) {
-		showStatuses(stdout.Bytes(), statuses)
+		showStatuses(stdout.Bytes())
 	}
 	if notesRejected {
-		publish(s.ctx, s.project, remote, updates, s.report)
+		s.publish(remote, updates)
 		return true, nil
 	}
 	_, _ = os.Stderr.Write(stderr.held)
@@ -111,41 +121,4 @@ func (s *sender) together(explicit []string, remote notes.Remote, updates []Upda
 		err = errors.Join(err, s.project.Store.Delivered(remote, parcel))
 	}
 	return true, err
-}
-
-// Quiet reports whether the arguments of a push ask for errors only.
-func Quiet(args []string) bool {
-	return slices.Contains(args, "-q") || slices.Contains(args, "--quiet")
-}
-
-// showStatuses words git's machine-readable report as its usual one.
-func showStatuses(out []byte, statuses []git.PushStatus) {
-	short := strings.NewReplacer("refs/heads/", "", "refs/tags/", "").Replace
-	for line := range strings.SplitSeq(strings.TrimSpace(string(out)), "\n") {
-		parsed := git.ParsePush([]byte(line))
-		if len(parsed) == 1 && slices.Contains(statuses, parsed[0]) {
-			summary, reason, _ := strings.Cut(strings.Replace(parsed[0].Summary, " (", "\t (", 1), "\t")
-			refs := strings.TrimPrefix(short(parsed[0].From)+" -> "+short(parsed[0].To), " -> ")
-			line = fmt.Sprintf(" %s %-17s %s%s", parsed[0].Flag, summary, refs, reason)
-		} else if len(parsed) == 1 || line == "Done" || line == "" {
-			continue
-		}
-		fmt.Fprintln(os.Stderr, text.Line(line))
-	}
-}
-
-// verdictHolder passes git's messages on as they come, but holds back its
-// closing error and advice, which are wrong if only the notes lost a race.
-type verdictHolder struct{ held []byte }
-
-func (h *verdictHolder) Write(data []byte) (int, error) {
-	at := 0
-	if h.held == nil {
-		if at = bytes.Index(data, []byte("error: failed to push some refs")); at < 0 {
-			return os.Stderr.Write(data)
-		}
-	}
-	h.held = append(h.held, data[at:]...)
-	_, err := os.Stderr.Write(data[:at])
-	return len(data), err
 }

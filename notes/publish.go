@@ -123,7 +123,7 @@ func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int,
 				continue // the winner had yet to finish
 			}
 		}
-		return 0, errors.Join(parcel.unsent(remote, answers, err), s.owe(remote, parcel))
+		return 0, errors.Join(newUnsentError(remote, parcel, answers, err), s.owe(remote, parcel))
 	}
 }
 
@@ -140,16 +140,37 @@ func (s *Store) catchUp(ctx context.Context, remote Remote) (string, error) {
 	return theirs.commit, err
 }
 
-func (p Parcel) unsent(remote Remote, answers []git.PushStatus, cause error) error {
-	if len(answers) > 0 { // with --porcelain, git's error leaves the reason out
-		cause = fmt.Errorf("%s: %w", text.Line(answers[0].Summary), cause)
-	}
-	ids := make([]string, len(p.Records))
-	for i, r := range p.Records {
-		ids[i] = r.Short()
-	}
-	return fmt.Errorf("%s did not take %s (%s): %w", remote, text.Count(len(ids), "receipt"), text.List(ids, 5), cause)
+// UnsentError reports records that a remote did not take.
+type UnsentError struct {
+	Answer string // git's summary of the remote's answer, if there was one
+	Cause  error  // what git and the remote said; a caller that has shown it may drop it
+	remote Remote
+	ids    []string
 }
+
+func newUnsentError(remote Remote, parcel Parcel, answers []git.PushStatus, cause error) error {
+	e := &UnsentError{Cause: cause, remote: remote}
+	if len(answers) > 0 { // with --porcelain, git's error leaves the reason out
+		e.Answer = answers[0].Summary
+	}
+	for _, r := range parcel.Records {
+		e.ids = append(e.ids, r.Short())
+	}
+	return e
+}
+
+func (e *UnsentError) Error() string {
+	message := fmt.Sprintf("%s did not take %s (%s)", e.remote, text.Count(len(e.ids), "receipt"), text.List(e.ids, 5))
+	if e.Answer != "" {
+		message += ": " + text.Line(e.Answer)
+	}
+	if e.Cause != nil {
+		message += ": " + e.Cause.Error()
+	}
+	return message
+}
+
+func (e *UnsentError) Unwrap() error { return e.Cause }
 
 // Unsent returns the keys of the notes that a remote lacked, in whole or part,
 // when last asked.

@@ -37,66 +37,32 @@ func (s *Store) layout() layout { return layout{git.NewTrees(s.repo.Format, s.ob
 
 // ViewAt returns the receipts at a commit of a notes ref; "" has none.
 func (s *Store) ViewAt(commit string) (*View, error) {
-	view := &View{layout: s.layout(), commit: commit}
-	var err error
-	view.root, _, err = view.layout.rootAt(commit)
-	return view, err
+	view := &View{layout: s.layout(), commit: commit, damaged: func(err error) error {
+		return fmt.Errorf("read the receipts at %s: %w", git.Short(commit), err)
+	}}
+	root, _, err := view.layout.rootAt(commit)
+	if err != nil {
+		return nil, view.damaged(err)
+	}
+	view.root = root
+	return view, nil
 }
 
 // View returns the receipts as they are now.
 func (s *Store) View() (*View, error) {
 	commit, err := s.objects().Ref(Ref)
 	if err != nil {
-		return nil, err
+		return nil, s.damaged(err)
 	}
-	view := &View{layout: s.layout(), commit: commit}
+	view := &View{layout: s.layout(), commit: commit, damaged: s.damaged}
 	root, pruned, err := view.layout.rootAt(commit)
-	if err == nil && pruned {
+	if err != nil {
+		return nil, s.damaged(err)
+	} else if pruned {
 		root, err = s.withOverwritten(view.layout, root)
 	}
 	view.root = root
 	return view, err
-}
-
-// rootAt returns the notes tree of a commit. It looks past git notes prune,
-// which deletes the notes on uncommitted trees and on keys of paths, since
-// neither is an object.
-func (l layout) rootAt(commit string) (root string, pruned bool, err error) {
-	if commit == "" {
-		return "", false, nil
-	}
-	object, err := l.Object(commit, git.KindCommit, git.NoLimit)
-	if err != nil {
-		return "", false, fmt.Errorf("%s is damaged: %w", Ref, err)
-	}
-	if root = object.Header("tree"); !strings.HasPrefix(object.Message(), "Notes removed by 'git notes prune'") {
-		return root, false, nil
-	}
-	before, _, err := l.rootAt(object.Header("parent"))
-	if err != nil {
-		return "", true, err
-	}
-	// The message alone must not hide what the commit holds.
-	if hidden, err := l.dropped(root, before); err != nil || len(hidden) > 0 {
-		return root, true, err
-	}
-	return before, true, nil
-}
-
-// withOverwritten adds what the ref held before git notes prune, which moves it
-// without looking whether another writer has just done so.
-func (s *Store) withOverwritten(l layout, root string) (string, error) {
-	earlier, err := s.repo.Run("rev-list", "--walk-reflogs", "--max-count=8", Ref, "--")
-	for commit := range strings.FieldsSeq(earlier) {
-		other, pruned, errOther := l.rootAt(commit)
-		if errOther == nil {
-			root, errOther = l.merge(root, other)
-		}
-		if errOther != nil || !pruned {
-			return root, errOther
-		}
-	}
-	return root, err
 }
 
 // Append files sealed records under their keys. Once it returns nil they are

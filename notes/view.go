@@ -10,9 +10,10 @@ import (
 
 // View is the receipts at one commit of a notes ref. It never changes.
 type View struct {
-	layout layout
-	commit string // "" if the ref is absent
-	root   string
+	layout  layout
+	commit  string // "" if the ref is absent
+	root    string
+	damaged func(error) error // words a failure to read its objects
 }
 
 // Note is what is filed under one key.
@@ -29,10 +30,14 @@ func (v *View) Note(key string) (Note, error) {
 
 func (v *View) lines(key string) ([]string, error) {
 	blobs, err := v.layout.find(v.root, key)
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", Ref, err)
+	var lines []string
+	if err == nil {
+		lines, err = v.layout.lines(blobs)
 	}
-	return v.layout.lines(blobs)
+	if err != nil && !isOversized(err) {
+		return nil, v.damaged(err)
+	}
+	return lines, err
 }
 
 func parseNote(key string, lines []string) (note Note) {
@@ -73,7 +78,7 @@ func (v *View) Find(prefix string) ([]*Receipt, error) {
 // With returns a view that also has the records, without storing them.
 func (v *View) With(records []*Receipt) (*View, error) {
 	root, err := v.layout.file(v.root, records)
-	return &View{v.layout, v.commit, root}, err
+	return &View{v.layout, v.commit, root, v.damaged}, err
 }
 
 // Empty reports whether there are no notes at all.
