@@ -107,3 +107,22 @@ func (a *app) warnUnread(problems []error) {
 		a.errs.Warn(fmt.Errorf("and %s like that", text.Count(rest, "more line")))
 	}
 }
+
+// describeRun is a finished run in words.
+func describeRun(run *checks.Run) string {
+	r := run.Receipt
+	if run.Reused {
+		return "reused the pass from " + origin(r)
+	}
+	words := string(r.Outcome) + " in " + text.Duration(r.Duration())
+	if !r.Outcome.Decisive() {
+		words = "no result (" + string(r.Outcome) + ") after " + text.Duration(r.Duration())
+	}
+	if run.Detail != "" {
+		words += "; " + run.Detail
+	}
+	if run.Spooled {
+		return words + " (receipt " + r.Short() + "; .git is read-only here, so the next hook will file it)"
+	}
+	return words + " (receipt " + r.Short() + ")"
+}

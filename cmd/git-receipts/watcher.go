@@ -5,11 +5,8 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/term"
 
 	"git-receipts/internal/checks"
 	"git-receipts/internal/git"
@@ -17,8 +14,7 @@ import (
 	"git-receipts/notes"
 )
 
-// runWatcher shows checks as they run. On a terminal, the last line counts the
-// time of those that are running.
+// runWatcher shows checks as they run.
 type runWatcher struct {
 	out, errs  *printer
 	holdBack   bool // keep each check's output until it ends
@@ -123,67 +119,9 @@ func (w *runWatcher) Finished(run *checks.Run) {
 	}
 }
 
-// describeRun is a finished run in words.
-func describeRun(run *checks.Run) string {
-	r := run.Receipt
-	if run.Reused {
-		return "reused the pass from " + origin(r)
-	}
-	words := string(r.Outcome) + " in " + text.Duration(r.Duration())
-	if !r.Outcome.Decisive() {
-		words = "no result (" + string(r.Outcome) + ") after " + text.Duration(r.Duration())
-	}
-	if run.Detail != "" {
-		words += "; " + run.Detail
-	}
-	if run.Spooled {
-		return words + " (receipt " + r.Short() + "; .git is read-only here, so the next hook will file it)"
-	}
-	return words + " (receipt " + r.Short() + ")"
-}
-
 func (w *runWatcher) Warn(problem error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.endLine()
 	w.errs.Warn(problem)
-}
-
-const tick = 250 * time.Millisecond
-
-func (w *runWatcher) tick() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if len(w.running) == 0 {
-		w.ticker = nil
-		return
-	}
-	w.ticker.Reset(tick)
-	var clocks []string
-	for _, r := range w.running {
-		if r.Ended.Load() { // it may be asking for a passphrase
-			continue
-		}
-		clock := r.Check.Name + " " + text.Duration(time.Since(r.start).Round(100*time.Millisecond))
-		if r.Last > 0 {
-			clock += " (last time " + text.Duration(r.Last) + ")"
-		}
-		clocks = append(clocks, clock)
-	}
-	if w.midLine || len(clocks) < len(w.running) {
-		return
-	}
-	width, _, err := term.GetSize(int(os.Stderr.Fd()))
-	if err != nil || width < 2 {
-		width = 80
-	}
-	w.out.Printf("\r%s\x1b[K\r", w.out.Dim(text.Clip(strings.Join(clocks, ", "), width-1)))
-	w.drawn = true
-}
-
-func (w *runWatcher) erase() {
-	if w.drawn {
-		w.out.Printf("\r\x1b[K")
-		w.drawn = false
-	}
 }

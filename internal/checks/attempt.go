@@ -2,14 +2,12 @@ package checks
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"git-receipts/internal/hint"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/text"
 	"git-receipts/notes"
@@ -26,13 +24,13 @@ type attempt struct {
 }
 
 // begin fails if the disk is not what the snapshot's ID names.
-func (p *Project) begin(result Result, before *tree.Snapshot, who notes.Who, now conditions) (*attempt, error) {
-	c := result.rule
+func (p *Project) begin(result Result, at *site, who notes.Who) (*attempt, error) {
+	c, before, now := result.rule, at.before, at.now
 	doubts, err := before.Doubts(c.paths)
 	if err != nil {
 		return nil, err
 	} else if len(doubts) > 0 {
-		return nil, doubtError(c, doubts)
+		return nil, doubtError(c, doubts, at.repo)
 	}
 	if c.rewrites != nil {
 		if _, err := c.rewrites.Key(p.trees, before.ID); err != nil {
@@ -55,11 +53,6 @@ func (p *Project) begin(result Result, before *tree.Snapshot, who notes.Who, now
 
 func newRecord(who notes.Who) *notes.Receipt {
 	return &notes.Receipt{Time: time.Now(), Platform: Platform, Who: who, Nonce: strings.ToLower(rand.Text()[:16])}
-}
-
-func doubtError(c *rule, doubts []tree.Doubt) error {
-	return hint.With(fmt.Errorf("%s can earn no receipt in a work tree with %s", c.Name, DescribeDoubts(doubts)),
-		"git receipts run --rev HEAD")
 }
 
 // conclude completes the record, given the content afterwards or why it could
@@ -95,42 +88,6 @@ func (a *attempt) changed(p *Project, c *rule, after *tree.Snapshot) ([]string, 
 	}
 	slices.Sort(changed)
 	return slices.Compact(changed), cmp.Or(errDiffering, errMoved)
-}
-
-// seal gives a record its ID and, where the rules name signers, its signature.
-// A record that cannot be signed is still good in this clone, so that is
-// reported as a warning.
-func (p *Project) seal(ctx context.Context, r *rules, record *notes.Receipt, unattended bool) (warning, err error) {
-	if err := record.Seal(); err != nil || r.signers == nil || record.Outcome == notes.Changed || record.Outcome == notes.Unknown {
-		return nil, err
-	}
-	key, err := notes.SigningKey(p.Repo)
-	if err == nil {
-		key.Unattended = unattended
-		err = key.Sign(ctx, record)
-	}
-	if err != nil {
-		return fmt.Errorf("receipt %s is unsigned, so it counts only in this clone: %w", record.Short(), err), nil
-	}
-	objection, err := r.signers.Objection(record)
-	if objection != "" {
-		return hint.With(fmt.Errorf("receipt %s %s, so it counts only in this clone", record.Short(), objection), "git receipts trust"), nil
-	}
-	return err, nil
-}
-
-// file stores a sealed record that this clone made, with its log if it has one.
-func (p *Project) file(record *notes.Receipt, log []byte) error {
-	if err := (&journal{dir: p.Repo.StateDir()}).add(record.ID); err != nil {
-		return err
-	}
-	if err := p.Store.Append(record); err != nil {
-		return err
-	}
-	if log != nil {
-		p.saveLog(record.ID, log)
-	}
-	return nil
 }
 
 // logOf adds to a check's output what only this clone may know of the run.

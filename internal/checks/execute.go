@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -65,23 +67,57 @@ func execute(ctx context.Context, command, dir string, timeout time.Duration, ou
 	if strings.Contains(command, "\n") {
 		flags = "-ec" // a later line must not hide an earlier one's failure
 	}
+	pipe, drain, err := relay(output)
+	if err != nil {
+		return ending{reason: fmt.Sprint("did not start: ", err)}
+	}
 	cmd := exec.CommandContext(ctx, "sh", flags, "--", command)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, checkEnv(dir), output, output, grace
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, checkEnv(dir), pipe, pipe, grace
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a prompt on the terminal fails instead of hanging
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	err := cmd.Run()
+	err = cmd.Run()
+	stopped := ctx.Err() // a timeout that passes while the output drains is not the command's
+	drain()
 	if ctx.Err() != nil && cmd.Process != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // whatever ignored the request
 	}
 	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case errors.Is(stopped, context.DeadlineExceeded):
 		return ending{reason: "timed out after " + text.Duration(timeout)}
-	case cmd.ProcessState == nil || ctx.Err() != nil:
+	case cmd.ProcessState == nil || stopped != nil:
 		return ending{reason: fmt.Sprint("did not finish: ", err)}
 	case !cmd.ProcessState.Exited():
 		return ending{reason: "ended by " + cmd.ProcessState.String()}
 	}
 	return ending{exit: new(cmd.ProcessState.ExitCode())}
+}
+
+// maxPipeSize is the most that a pipe holds.
+const maxPipeSize = 1 << 20
+
+// relay returns a pipe that leads to output, and a function to call once the
+// command has ended. That waits for all that the command wrote, however slowly
+// output takes it, but only for a grace on background children.
+func relay(output io.Writer) (pipe *os.File, drain func(), err error) {
+	reader, pipe, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	var copying sync.WaitGroup
+	copying.Go(func() {
+		defer reader.Close()
+		if _, err := io.Copy(output, reader); errors.Is(err, os.ErrDeadlineExceeded) {
+			rest := make([]byte, maxPipeSize)
+			_ = reader.SetReadDeadline(time.Now().Add(grace / 10))
+			n, _ := reader.Read(rest)
+			_, _ = output.Write(rest[:n])
+		}
+	})
+	return pipe, func() {
+		_ = pipe.Close()
+		_ = reader.SetReadDeadline(time.Now().Add(grace))
+		copying.Wait()
+	}, nil
 }
 
 // checkEnv is this process's environment without what git sets for hooks and

@@ -2,18 +2,12 @@ package checks
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
-	"git-receipts/internal/hint"
-	"git-receipts/internal/text"
 	"git-receipts/notes"
 )
 
@@ -68,18 +62,4 @@ func (j *journal) has(id string) bool {
 		}
 	})
 	return j.own[id]
-}
-
-// writable fails, before a long check is wasted, if no receipt can be stored.
-func (p *Project) writable() error {
-	err := os.MkdirAll(p.Repo.StateDir(), 0o777)
-	for _, dir := range []string{p.Repo.StateDir(), filepath.Join(p.Repo.CommonDir, "objects"), filepath.Join(p.Repo.CommonDir, "refs")} {
-		if denied := unix.Access(dir, unix.W_OK); err == nil && denied != nil {
-			err = &fs.PathError{Op: "write", Path: dir, Err: denied}
-		}
-	}
-	if err != nil {
-		return hint.With(fmt.Errorf("no receipt can be stored: %w", err), "make "+text.Quote(p.Repo.CommonDir)+" writable")
-	}
-	return nil
 }

@@ -85,7 +85,7 @@ func Begin(call Call) error {
 	started := pending{V: stateVersion, Root: p.Repo.Root, Content: p.describe(verdict.Tree)}
 	for _, result := range verdict.Results {
 		if earnable(result.Check, call.Command) {
-			attempt, err := p.begin(result, p.snapshot, p.complete(call.Who), conditions{})
+			attempt, err := p.begin(result, &site{repo: p.Repo, before: p.snapshot}, p.complete(call.Who))
 			if err != nil {
 				return err
 			}

@@ -115,7 +115,7 @@ func (r *runner) one(ctx context.Context, c *rule, run *Run) error {
 		if err != nil {
 			return err
 		} else if doubts := snapshot.Unseen(c.paths); len(doubts) > 0 {
-			return doubtError(c, doubts)
+			return doubtError(c, doubts, p.Repo)
 		}
 		root = snapshot.ID
 	}
@@ -166,7 +166,7 @@ func (r *runner) earn(ctx context.Context, run *Run, result Result, root string,
 			return err
 		}
 	}
-	attempt, err := p.begin(result, at.before, <-who, at.now)
+	attempt, err := p.begin(result, at, <-who)
 	if err != nil {
 		return err
 	}

@@ -65,3 +65,13 @@ func (p *Project) retake(repo *git.Repo) (*tree.Snapshot, error) {
 	}
 	return snapshot, err
 }
+
+// onDisk reports whether a check that runs in the work tree sees exactly this tree.
+func (p *Project) onDisk(root string) bool {
+	snapshot, err := p.Snapshot()
+	if err != nil || snapshot.ID != root {
+		return false
+	}
+	doubts, err := snapshot.Doubts(nil)
+	return err == nil && len(doubts) == 0
+}

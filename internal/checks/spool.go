@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -105,25 +104,4 @@ func FileSpooled() error {
 		problems = append(problems, err)
 	}
 	return errors.Join(problems...)
-}
-
-// Sandboxed reports whether this is an agent's command, and .git is read-only to it.
-func (p *Project) Sandboxed() bool { return inAgent() && p.writable() != nil }
-
-// Publish sends a remote the receipts under keys. In a sandbox it works in a
-// stand-in for the repository, and sends the receipts that wait to be filed too.
-func (p *Project) Publish(ctx context.Context, remote notes.Remote, keys []string) (int, error) {
-	if !p.Sandboxed() {
-		return p.Store.Publish(ctx, remote, keys)
-	}
-	standIn, remove, err := p.Repo.StandIn(notes.Ref, "refs/receipts/")
-	if err != nil {
-		return 0, err
-	}
-	defer remove()
-	store := notes.Open(standIn)
-	if err := store.Append(p.adoptSpooled()...); err != nil {
-		return 0, err
-	}
-	return store.Publish(ctx, remote, keys)
 }

@@ -11,7 +11,6 @@ import (
 	"git-receipts/internal/git"
 	"git-receipts/internal/text"
 	"git-receipts/notes"
-	"git-receipts/tree"
 )
 
 // State is where one check stands on some content.
@@ -127,17 +126,6 @@ func (p *Project) Working() (Verdict, error) {
 		}
 	}
 	return verdict, err
-}
-
-// DescribeDoubts words the first cause among doubts, with its paths.
-func DescribeDoubts(doubts []tree.Doubt) string {
-	var paths []string
-	for _, doubt := range doubts {
-		if doubt.Cause == doubts[0].Cause {
-			paths = append(paths, doubt.Path)
-		}
-	}
-	return fmt.Sprintf("%s (%s)", doubts[0].Cause, text.List(paths, namesShown))
 }
 
 func (p *Project) verdict(r *rules, commit git.Commit) (Verdict, error) {
