@@ -1,9 +1,6 @@
 package ledger
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 const masked = "***"
 
@@ -57,46 +54,81 @@ func (m *masker) punctuation() {
 // word considers text[start:m.at], and what follows it.
 func (m *masker) word(start int) {
 	word, rest := m.text[start:m.at], m.text[m.at:]
-	switch {
-	case isToken(word):
-		m.hide(start, m.at)
+	switch token := tokenIn(word); {
+	case token >= 0:
+		m.hide(start+token, m.at)
 	case strings.HasPrefix(rest, "://"):
-		m.urlUser(m.at + len("://"))
+		m.url(m.at + len("://"))
 	case word == "-----BEGIN":
 		m.privateKey()
 	case word == "Bearer" && strings.HasPrefix(rest, " "):
-		if end := span(m.text, m.at+1, isValueByte); end-m.at > 16 || strings.ContainsAny(m.text[m.at:end], "0123456789") {
+		if value := m.peek(m.at + 1); len(value) >= minToken || hasDigit(value) {
 			m.value(m.at + 1)
 		}
+	case word == "echo", word == "printf":
+		m.piped()
+	case readsSecret(word):
+		m.hereString()
+	case strings.EqualFold(word, "identified") && strings.EqualFold(rest[:min(len(rest), 5)], " by '"):
+		m.value(m.at + len(" by "))
 	case m.shortFlag(start):
 	case isSecretName(word):
 		m.named(word)
+	case mayNameSecret(word):
+		m.randomValue()
 	case secretFlags(word) != "":
 		m.program = word
 	}
 }
 
-// secretFlags gives the letters of a program's short flags that take a secret.
-func secretFlags(program string) string {
-	switch program {
-	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongo", "mongosh", "sshpass", "login":
-		return "p"
-	case "curl":
-		return "uU"
-	case "redis-cli":
-		return "a"
-	case "zip", "unzip", "sqlcmd":
-		return "P"
-	case "secret":
-		return "b" // gh secret set NAME -b VALUE
+// randomValue masks the value that follows a name, if it looks random.
+func (m *masker) randomValue() {
+	start := span(m.text, m.at, func(c byte) bool { return c == '=' || c == ':' || isBlank(c) || isQuoteByte(c) })
+	if value := m.peek(start); looksRandom(value) && hasDigit(value) {
+		m.hide(start, span(m.text, start, isValueByte))
 	}
-	return ""
 }
 
+// lookAhead is how much is read to decide whether a secret begins somewhere.
+const lookAhead = 256
+
+func (m *masker) ahead(start int) string { return m.text[start:min(len(m.text), start+lookAhead)] }
+
+// peek returns the value that begins at start, without any quotes.
+func (m *masker) peek(start int) string {
+	value := strings.TrimLeft(m.ahead(start), `"'`)
+	return value[:span(value, 0, isValueByte)]
+}
+
+// piped masks the arguments of an echo whose output is read as a secret.
+func (m *masker) piped() {
+	arguments, reader, _ := strings.Cut(m.ahead(m.at), "|")
+	if end := strings.IndexAny(reader, ";&|\n"); end >= 0 {
+		reader = reader[:end]
+	}
+	if readsSecret(reader) && !strings.Contains(arguments, `"$`) && !strings.Contains(arguments, " $") {
+		m.hide(span(m.text, m.at, isBlank), m.at+len(strings.TrimRight(arguments, " \t")))
+	}
+}
+
+// hereString masks the input that <<< gives to a command that reads a secret.
+func (m *masker) hereString() {
+	if before, _, found := strings.Cut(m.ahead(m.at), "<<<"); found && !strings.ContainsAny(before, ";&|\n") {
+		m.value(span(m.text, m.at+len(before)+len("<<<"), isBlank))
+	}
+}
+
+// shortFlag masks the value of a flag that takes a secret in the current
+// program, and reports whether text[start:m.at] is such a flag.
 func (m *masker) shortFlag(start int) bool {
 	word, value := m.text[start:m.at], start+2
-	if word == "--user" || word == "--proxy-user" || word == "--body" {
+	switch {
+	case word == "--user", word == "--proxy-user", word == "--body":
 		word, value = "-"+strings.TrimPrefix(word[2:], "proxy-")[:1], min(m.at+1, len(m.text))
+	case m.program == "curl" && word[0] == '-' && strings.TrimLeft(word[1:], "fiksSLv") == "u":
+		word, value = "-u", m.at
+	case m.program == "openssl" && len(word) > 2:
+		return false // its long flags have one dash too
 	}
 	if len(word) < 2 || word[0] != '-' || !strings.Contains(secretFlags(m.program), word[1:2]) {
 		return false
@@ -116,24 +148,21 @@ func (m *masker) named(name string) {
 	if m.program == "" && secretFlags(name) != "" {
 		m.program = name
 	}
-	afterQuote := span(m.text, m.at, isQuoteByte)
+	afterQuote := span(m.text, m.at, func(c byte) bool { return isQuoteByte(c) || c == ']' })
 	sign := span(m.text, afterQuote, isBlank)
 	rest := m.text[sign:]
 	switch {
 	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
 	case strings.HasPrefix(rest, "=") && sign == m.at:
 		m.value(sign + 1)
+	case strings.HasPrefix(rest, ":-"), strings.HasPrefix(rest, ":="): // a variable's default
+		m.value(span(m.text, sign+2, isBlank))
 	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
 		m.field(name, span(m.text, sign+1, isBlank), afterQuote > m.at)
-	case afterQuote == m.at && sign > m.at && !strings.HasPrefix(rest, "-") && strings.ContainsAny(name, "-_") && takesValue(name):
+	case afterQuote > m.at, sign == m.at, strings.HasPrefix(rest, "-"):
+	case takesValue(name), looksLikePassword(m.peek(sign)), name == "PASSWORD" && strings.HasPrefix(rest, "'"):
 		m.value(sign)
 	}
-}
-
-// takesValue tells --token X and aws_secret_access_key X from a bare mention.
-func takesValue(name string) bool {
-	return strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--no-") && !strings.HasPrefix(name, "--with-") ||
-		strings.HasPrefix(name, "aws_") || strings.HasPrefix(name, "_auth")
 }
 
 // field masks the value of a header, or of a key in JSON, YAML or code. Prose
@@ -145,25 +174,24 @@ func (m *masker) field(name string, start int, quotedName bool) {
 		return
 	}
 	inField := func(c byte) bool { return c != '\n' && !isQuoteByte(c) }
-	window := m.text[:min(len(m.text), start+lookAhead)]
-	opening, lower := window[start:span(window, start, inField)], strings.ToLower(name)
+	opening, lower := m.ahead(start), strings.ToLower(name)
+	opening = opening[:span(opening, 0, inField)]
 	if strings.HasSuffix(lower, "authorization") || lower == "cookie" {
 		if !strings.Contains(opening, "$") {
 			m.hide(start, span(m.text, start, inField))
 		}
-	} else if !strings.Contains(strings.TrimSpace(opening), " ") || strings.Contains(name, "-") {
+	} else if !strings.Contains(strings.TrimSpace(opening), " ") || strings.Contains(name, "-") || looksLikePassword(m.peek(start)) {
 		m.value(start)
 	}
 }
-
-// lookAhead is how much of a field is read to decide whether it is a secret.
-const lookAhead = 128
 
 // value masks the shell word, or the quoted string, that begins at start. A
 // reference to a variable is no secret, and tells a reader more than *** does.
 func (m *masker) value(start int) {
 	open := start
-	if strings.HasPrefix(m.text[open:], `\"`) {
+	if strings.HasPrefix(m.text[open:], "$'") {
+		start, open = start+1, open+1
+	} else if strings.HasPrefix(m.text[open:], `\"`) {
 		open++
 	}
 	switch rest := m.text[open:]; {
@@ -171,8 +199,26 @@ func (m *masker) value(start int) {
 	case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "'"):
 		m.hide(open+1, closingQuote(m.text, open+1, m.text[start:open+1]))
 	default:
-		m.hide(start, span(m.text, start, isValueByte))
+		m.hide(start, endOfWord(m.text, start))
 	}
+}
+
+// endOfWord follows a shell word through escaped characters and quoted parts.
+// A quote with no more of the word behind it closes a string around the word.
+func endOfWord(s string, at int) int {
+	for at < len(s) {
+		switch c, more := s[at], at+1 < len(s); {
+		case c == '\\' && more && !isQuoteByte(s[at+1]) && s[at+1] != '\n':
+			at += 2
+		case (c == '"' || c == '\'') && more && isWordByte(s[at+1]):
+			at = min(len(s), closingQuote(s, at+1, s[at:at+1])+1)
+		case isValueByte(c):
+			at++
+		default:
+			return at
+		}
+	}
+	return at
 }
 
 func closingQuote(s string, from int, quote string) int {
@@ -187,10 +233,18 @@ func closingQuote(s string, from int, quote string) int {
 	return len(s)
 }
 
-// urlUser masks the password in scheme://user:password@host, or a token that
-// stands in place of the user.
-func (m *masker) urlUser(start int) {
+// url masks the password in scheme://user:password@host, a token that stands in
+// place of the user, and a webhook's path.
+func (m *masker) url(start int) {
+	if n := secretPath(m.text[start:]); n > 0 {
+		m.value(start + n)
+		return
+	}
 	end := span(m.text, start, func(c byte) bool { return c > ' ' && c != '/' && !isQuoteByte(c) })
+	if host, port, _ := strings.Cut(m.text[start:end], ":"); strings.Trim(port, digits) != "" && !strings.ContainsAny(host+port, "@$[") {
+		user, _, _ := strings.Cut(m.peek(start), "@") // what is no port is a password with a slash in it
+		end = min(len(m.text), start+len(user)+1)
+	}
 	at := strings.LastIndexByte(m.text[start:end], '@')
 	if at < 0 {
 		return
@@ -214,51 +268,6 @@ func (m *masker) privateKey() {
 	start := m.at + strings.Index(header, label) + len(label)
 	body, _, _ := strings.Cut(m.text[start:], "-----END")
 	m.hide(start, start+len(body))
-}
-
-// isToken recognises the credentials that carry their issuer's prefix.
-func isToken(word string) bool {
-	if len(word) < 16 {
-		return false
-	}
-	prefixes := [...]string{
-		"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-",
-		"sk_live_", "sk_test_", "rk_live_", "whsec_", "sk-ant-", "sk-proj-", "AKIA", "ASIA", "AIza", "ya29.", "eyJ", "dckr_pat_",
-		"dop_v1_", "shpat_", "hvs.", "pypi-Ag", "AGE-SECRET-KEY-",
-	}
-	// These also begin ordinary names, such as npm_config_registry.
-	ambiguous := [...]string{"sk-", "npm_", "hf_", "gsk_", "xai-", "SG."}
-	begins := func(prefix string) bool { return strings.HasPrefix(word, prefix) }
-	return slices.ContainsFunc(prefixes[:], begins) || slices.ContainsFunc(ambiguous[:], begins) && looksRandom(word[3:])
-}
-
-// looksRandom reports whether s holds a longer run of letters and digits than a word would.
-func looksRandom(s string) bool {
-	parts := strings.FieldsFunc(s, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
-	return slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 16 })
-}
-
-// isSecretName reports whether a variable, flag, key or header is named for a secret.
-func isSecretName(word string) bool {
-	if len(word) < 3 || len(word) > 80 {
-		return false
-	}
-	name := strings.ToLower(word)
-	last := name[strings.LastIndexAny(name, "-_.")+1:]
-	switch last {
-	case "pass", "pwd", "pw", "pat", "sig":
-		return last != name && !strings.HasPrefix(name, "test") || word == "pass" || word == "sig"
-	case "key":
-		return last != name && word == strings.ToUpper(word) ||
-			slices.ContainsFunc([]string{"api", "secret", "access", "private", "auth", "sign", "encrypt", "license", "master"},
-				func(kind string) bool { return strings.Contains(name, kind) })
-	case "auth", "cookie":
-		return true
-	}
-	endings := [...]string{"token", "secret", "password", "passwd", "passphrase", "apikey", "accesskey", "secretkey", "credentials", "authorization"}
-	return slices.ContainsFunc(endings[:], func(ending string) bool { return strings.HasSuffix(last, ending) }) ||
-		word == strings.ToUpper(word) && (strings.Contains(name, "secret_") || strings.Contains(name, "password_") || strings.Contains(name, "token_")) &&
-			last != "file" && last != "path" && last != "url"
 }
 
 // span returns the end of the run of bytes that begins at start and satisfies in.

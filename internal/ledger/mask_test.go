@@ -35,6 +35,20 @@ var secretive = []string{
 	`npm config set //example.com/:_authToken=@@`,
 	"cat >c.yml <<E\npassword: @@\nport: 1\nE",
 	`python -c "connect(password = '@@')"`,
+	`python -c "os.environ['API_KEY'] = '@@'"`,
+	`PASS=@@ SSHPASS=@@ API_KEY2=@@ KEY=@@ stripe_key=@@ jwt=@@ run`,
+	`PASSWORD=$'@@' run`,
+	`run ${TOKEN:-@@`,
+	`curl -fsSLu @@ -b "@@" --oauth2-bearer @@ 'https://example.com/?key=@@&X-Amz-Signature=@@'`,
+	`curl https://hooks.slack.com/services/@@`,
+	`echo @@ | docker login -u me --password-stdin`,
+	`gh auth login --with-token <<< @@`,
+	`git config github.token @@`,
+	`keytool -storepass @@; openssl enc -k @@`,
+	`sqlcmd "Server=db;Pwd=@@;AccountKey=@@"`,
+	`psql -c "ALTER USER me PASSWORD '@@'"; mysql -e "CREATE USER me IDENTIFIED BY '@@'"`,
+	`echo "machine example.com login me password @@" >.netrc`,
+	`echo api_key: @@ >>c.yml`,
 }
 
 func TestMaskHidesSecrets(t *testing.T) {
@@ -48,6 +62,14 @@ func TestMaskHidesSecrets(t *testing.T) {
 	for _, prefix := range []string{"ghp_", "github_pat_", "glpat-", "xoxb-", "sk-", "sk-ant-api03-", "AKIA", "npm_", "eyJ"} {
 		if got := Mask("echo " + prefix + secret + " | login"); got != "echo *** | login" {
 			t.Error(got)
+		}
+	}
+	for command, want := range map[string]string{
+		`printf 'a\nghp_@@'`: `printf 'a\n***'`, `PASSWORD=a\ b\&c"@@ d" run`: `PASSWORD=*** run`,
+		`git clone https://me:a/@@@example.com/r`: `git clone https://me:***@example.com/r`,
+	} {
+		if got := Mask(strings.ReplaceAll(command, "@@", secret)); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 	if got := Mask("echo '-----BEGIN OPENSSH PRIVATE KEY-----\n" + secret + "\n-----END'"); strings.Contains(got, secret) {
@@ -72,6 +94,10 @@ func TestMaskLeavesOtherTextAlone(t *testing.T) {
 		`grep -rn token internal/auth/token.go`,
 		`npm_config_registry=x TOKEN_FILE=/run/t max_tokens=100 make sk-learn-example-app`,
 		`test "$token" == x`,
+		`PWD=/srv ASIA_PACIFIC_REGION=1 pass show mail`,
+		`curl http://localhost:8080/@me && openssl req -key server.key -keyout k.pem`,
+		`echo done | tee log; git commit -m "make the tests pass again, fix token v2"`,
+		`git show 0123456789abcdef0123456789abcdef01234567:keyJustOneVeryLongFileName.go`,
 	} {
 		if got := Mask(command); got != command {
 			t.Errorf("got  %s\nwant %s", got, command)

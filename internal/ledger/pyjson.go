@@ -43,7 +43,7 @@ const (
 )
 
 func appendEscaped(out []byte, r rune) []byte {
-	const digits = "0123456789abcdef"
+	const hex = "0123456789abcdef"
 	switch {
 	case r >= ' ' && r <= '~' && r != '"' && r != '\\':
 		return append(out, byte(r))
@@ -53,7 +53,7 @@ func appendEscaped(out []byte, r rune) []byte {
 	case r < 0x80 && strings.ContainsRune(shortEscaped, r):
 		return append(out, '\\', shortLetters[strings.IndexRune(shortEscaped, r)])
 	}
-	return append(out, '\\', 'u', digits[r>>12], digits[r>>8&15], digits[r>>4&15], digits[r&15])
+	return append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 }
 
 // requote respells a valid JSON value as quote would. It works on the escapes
