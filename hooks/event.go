@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"git-receipts/internal/ledger"
+	"git-receipts/internal/text"
 	"git-receipts/internal/transcript"
 )
 
@@ -88,7 +89,7 @@ func newTool(name, id string, input gjson.Result) tool {
 	t := tool{name: name, id: id}
 	switch strings.ToLower(name) {
 	case "bash", "shell", "run_shell_command", "terminal", "execute", "exec_command", "monitor":
-		t.kind, t.command = ledger.Shell, first(input, "command", "cmd")
+		t.kind, t.command = ledger.Shell, commandIn(input)
 		t.target = t.command
 		t.workdir = first(input, "workdir", "dir_path", "working_directory", "cwd")
 		t.background = strings.EqualFold(name, "monitor") || input.Get("mode").Str == "async" ||
@@ -105,6 +106,19 @@ func newTool(name, id string, input gjson.Result) tool {
 		t.target = first(input, "file_path", "filePath", "pattern", "path", "dir_path", "url", "query", "command", "description")
 	}
 	return t
+}
+
+// commandIn returns a shell call's command, which may come as a list of words.
+func commandIn(input gjson.Result) string {
+	list := input.Get("command")
+	if !list.IsArray() {
+		return first(input, "command", "cmd")
+	}
+	var words []string
+	for _, word := range list.Array() {
+		words = append(words, word.String())
+	}
+	return text.Command(words...)
 }
 
 // first returns the first of the members that holds text.
@@ -154,42 +168,13 @@ func (e *event) dir() string {
 // command, so one that another hook rewrote in between earns nothing.
 func (e *event) report() ledger.Report {
 	t := e.tool
+	if t.id != "" { // without one, two entries may name the tool differently
+		t.id += " " + t.name
+	}
 	return ledger.Report{Key: digest(e.agent, e.session, t.id, string(t.kind), t.target, t.workdir), Stamp: t.stamp, Via: e.via}
 }
 
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:10])
-}
-
-// answer is what we have to tell the agent. The zero answer lets it go on. No
-// answer can approve a call, since that would skip the user's own approval.
-type answer struct {
-	refusal string // denies the call, or sends a stopping agent back
-	context string // for the model
-	notice  string // for the user
-}
-
-// reply is an answer in an agent's dialect, as JSON. A nil reply is silence.
-type reply map[string]any
-
-// with adds a member unless its text is empty.
-func (r reply) with(name, text string) reply {
-	if text == "" {
-		return r
-	}
-	if r == nil {
-		r = reply{}
-	}
-	r[name] = text
-	return r
-}
-
-// plainReply is the dialect that most agents share, and that our plugins read.
-func plainReply(_ *event, a answer) reply {
-	var r reply
-	if a.refusal != "" {
-		r = reply{"decision": "block", "reason": a.refusal}
-	}
-	return r.with("context", a.context).with("systemMessage", a.notice)
 }

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"os"
 	"strconv"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 func parseGptme(p gjson.Result) event {
 	e := event{
 		session: p.Get("session").Str, cwd: first(p, "cwd", "workspace"), tool: gptmeTool(p),
-		model: cmp.Or(os.Getenv("GPTME_MODEL"), os.Getenv("CC_MODEL"), p.Get("model").Str),
+		model: p.Get("model").Str,
 	}
 	switch name := p.Get("event").Str; name {
 	case "session.start":

@@ -39,6 +39,9 @@ func (h handler) handle() answer {
 	case said:
 		h.warn(h.keepMessage())
 	case stop:
+		if !h.mayBlock {
+			h.endTurn()
+		}
 		return h.once(h.checkClaims())
 	}
 	return answer{}
@@ -57,16 +60,26 @@ func (h handler) beforeTool() answer {
 		return answer{}
 	}
 	h.fileSpooled()
-	verdict, err := guarded(patience, func() (answer, error) { return h.judge(), nil })
-	if err != nil {
-		h.warn(fmt.Errorf("judge the call: %w", err))
-		verdict = unjudged(h.tool.command, err)
-	}
+	verdict := h.safely(h.judge)
 	h.record(verdict)
 	if verdict.refusal == "" && h.tool.kind == ledger.Shell && !h.tool.background && !h.remote {
 		h.try("watch the check", h.beginReceipt)
 	}
 	return verdict
+}
+
+// safely gives judge's answer. If there is none, what may publish is denied and
+// everything else runs.
+func (h handler) safely(judge func() answer) answer {
+	verdict, err := guarded(patience, func() (answer, error) { return judge(), nil })
+	if err == nil {
+		return verdict
+	}
+	h.warn(fmt.Errorf("judge the call: %w", err))
+	if gate.MayPublish(h.tool.command) {
+		return unjudged(err)
+	}
+	return answer{}
 }
 
 // fileSpooled files the receipts that `git receipts run` left from a sandbox.
@@ -97,13 +110,9 @@ func (h handler) judge() answer {
 	return a
 }
 
-// unjudged is the answer when a call could not be judged: text that may publish
-// is denied, and everything else runs.
-func unjudged(command string, cause error) answer {
-	if gate.MayPublish(command) {
-		return answer{refusal: fmt.Sprintf("%sthis command may publish, and could not be judged (%v). Run `git receipts push` on its own.", prefix, cause)}
-	}
-	return answer{}
+// unjudged denies a command that may publish and could not be judged.
+func unjudged(cause error) answer {
+	return answer{refusal: fmt.Sprintf("%sthis command may publish, and could not be judged (%v). Run `git receipts push` on its own.", prefix, cause)}
 }
 
 // record writes the call's ledger line, with the answer that it gets.

@@ -4,13 +4,11 @@
 package hooks
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -57,9 +55,9 @@ func Known(agent string) bool {
 }
 
 // Run serves the named agent's hook entry: it reads one payload and writes the
-// answer, if there is one. It always returns, and well before an agent stops waiting. What goes wrong is a warning
-// on stderr and never an obstacle to the agent, except that a command that
-// looks like publishing is denied if it cannot be judged.
+// answer, if there is one, well before the agent stops waiting. What goes wrong
+// is a warning on stderr and never an obstacle to the agent, except that a
+// command that looks like publishing is denied if it cannot be judged.
 func Run(entry string, stdin io.Reader, stdout, stderr io.Writer) {
 	warn := func(err error) {
 		if err != nil {
@@ -83,7 +81,7 @@ const prefix = "git-receipts: "
 
 func serve(entry string, stdin io.Reader, warn func(error)) (string, error) {
 	data, readErr := readPayload(stdin)
-	payload := gjson.ParseBytes(data)
+	payload := gjson.ParseBytes(data.json)
 	agent := sender(entry, payload)
 	a, _ := adapterFor(agent)
 	if readErr != nil && !errors.Is(readErr, files.ErrTooLarge) {
@@ -100,8 +98,8 @@ func serve(entry string, stdin io.Reader, warn func(error)) (string, error) {
 	if readErr == nil {
 		ans = h.handle()
 	} else if e.moment == beforeTool {
-		if e.tool.kind == ledger.Shell {
-			ans = unjudged(string(data), readErr)
+		if e.tool.kind == ledger.Shell && data.mayPublish {
+			ans = unjudged(readErr)
 		}
 		h.record(ans)
 	}
@@ -126,67 +124,4 @@ func sender(entry string, payload gjson.Result) string {
 		return "copilot"
 	}
 	return entry
-}
-
-const (
-	maxPayload = 32 << 20
-	// readPatience bounds the wait for a payload that never ends.
-	readPatience = 5 * time.Second
-)
-
-// readPayload reads one JSON value, without waiting for the input to close. Of
-// one that is too large it returns the start, with files.ErrTooLarge.
-func readPayload(stdin io.Reader) ([]byte, error) {
-	data, err := guarded(readPatience, func() ([]byte, error) {
-		in := bufio.NewReader(stdin)
-		if r, _, err := in.ReadRune(); err == nil && r != '\ufeff' {
-			_ = in.UnreadRune() // cannot fail after a read
-		}
-		limited := &io.LimitedReader{R: in, N: maxPayload}
-		decoder := json.NewDecoder(limited)
-		var payload json.RawMessage
-		err := decoder.Decode(&payload)
-		if err == nil {
-			return payload, nil
-		}
-		// Some agents take a pipe that closes early for a failed hook.
-		_, _ = io.CopyN(io.Discard, in, 8*maxPayload)
-		if limited.N > 0 {
-			return nil, fmt.Errorf("not JSON: %w", err)
-		}
-		start, _ := io.ReadAll(io.LimitReader(decoder.Buffered(), 1<<20)) // reads from memory
-		return start, files.TooLarge(maxPayload)
-	})
-	if err != nil {
-		err = fmt.Errorf("the hook's payload is %w", err)
-	}
-	return data, err
-}
-
-// guarded calls f and turns a panic into an error. Given a limit, it also gives
-// up after that long, leaving f to end with the process.
-func guarded[T any](limit time.Duration, f func() (T, error)) (value T, err error) {
-	if limit == 0 {
-		defer func() {
-			if p := recover(); p != nil {
-				err = fmt.Errorf("internal error: %v", p)
-			}
-		}()
-		return f()
-	}
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		value, err := guarded(0, f)
-		done <- outcome{value, err}
-	}()
-	select {
-	case o := <-done:
-		return o.value, o.err
-	case <-time.After(limit):
-		return value, fmt.Errorf("unfinished after %v", limit)
-	}
 }

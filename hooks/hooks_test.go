@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"embed"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -209,6 +208,9 @@ func TestAFalseClaimIsSentBackOnce(t *testing.T) {
 			if second := stop("stop-second"); gjson.Get(second, sentBack).Exists() {
 				t.Errorf("second stop: %s", second)
 			}
+			if next := stop("stop-first"); !gjson.Get(next, sentBack).Exists() {
+				t.Errorf("the same claim in the next turn: %s", next)
+			}
 		})
 	}
 }
@@ -237,6 +239,24 @@ func TestScopeGateWarnsOrBlocks(t *testing.T) {
 	}
 	if got := logged(t); got != "gh repo delete acme/shop warned; gh repo delete acme/shop denied" {
 		t.Errorf("ledger: %s", got)
+	}
+}
+
+func TestACommandGivenAsWordsIsJudged(t *testing.T) {
+	r := project(t)
+	if got, _ := fire("codex", payload(t, "codex", "pre-shell", sampleDir, r.Dir, `"echo ok"`, `["bash", "-lc", "git push origin main"]`)); !strings.Contains(got, `"deny"`) {
+		t.Errorf("answered %q", got)
+	}
+}
+
+func TestToolsThatShareAnIDGetALineEach(t *testing.T) {
+	isolate(t)
+	t.Setenv("GPTME_MODEL", "chosen")
+	for _, name := range []string{`"Read"`, `"Glob"`} {
+		fire("claude", payload(t, "claude", "pre-shell", `"Bash"`, name))
+	}
+	if s, err := ledger.Default().Stats(ledger.Filter{}); err != nil || s.ByModel["chosen"] != 2 {
+		t.Errorf("%+v, %v", s, err)
 	}
 }
 
@@ -272,6 +292,10 @@ func TestOversizedPayloadsDenyOnlyPublishing(t *testing.T) {
 	if stdout, _ := fire("claude", payload(t, "claude", "pre-shell", "echo ok", "git push # "+filler)); !strings.Contains(stdout, `"deny"`) {
 		t.Errorf("a large push: %q", stdout)
 	}
+	late := `{"hook_event_name": "PreToolUse", "tool_input": {"command": "echo \"` + filler + `\"\ngit push"}, "tool_name": "Bash"}`
+	if stdout, _ := fire("claude", late); !strings.Contains(stdout, `"deny"`) {
+		t.Errorf("a push at the end, before the tool's name: %q", stdout)
+	}
 	if got := logged(t); !strings.HasPrefix(got, sampleDir+"/a.txt; ") || !strings.HasSuffix(got, "denied") {
 		t.Errorf("ledger: %.200s", got)
 	}
@@ -294,7 +318,8 @@ func TestGuardedSurvivesPanicsAndHangs(t *testing.T) {
 		t.Fatalf("%v, %v", panicked, hung)
 	}
 	for command, denied := range map[string]bool{"git -C x push": true, "gh pr create": true, "git status": false, "pushd x": false} {
-		if got := unjudged(command, errors.New("boom")); (got.refusal != "") != denied {
+		h := handler{&event{tool: tool{command: command}}, func(error) {}}
+		if got := h.safely(func() answer { panic("boom") }); (got.refusal != "") != denied {
 			t.Errorf("%s: %+v", command, got)
 		}
 	}
@@ -315,8 +340,8 @@ func FuzzPayload(f *testing.F) {
 			return
 		}
 		for _, agent := range setup.Agents() {
-			a, _ := adapterFor(sender(agent, gjson.ParseBytes(data)))
-			e := a.parse(gjson.ParseBytes(data))
+			a, _ := adapterFor(sender(agent, gjson.ParseBytes(data.json)))
+			e := a.parse(gjson.ParseBytes(data.json))
 			if r := a.reply(&e, answer{}); r != nil || !filepath.IsAbs(e.dir()) {
 				t.Errorf("%s: replied %v in %q", agent, r, e.dir())
 			}

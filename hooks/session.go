@@ -13,8 +13,8 @@ import (
 // sessionDir holds what one hook leaves for another of the same session.
 func sessionDir() string { return filepath.Join(files.DataDir(), "sessions") }
 
-func (h handler) sessionFile(kind string, about ...string) string {
-	return filepath.Join(sessionDir(), kind+"-"+digest(append(about, h.agent, h.session)...))
+func (h handler) sessionFile(kind string) string {
+	return filepath.Join(sessionDir(), digest(h.agent, h.session)+"-"+kind)
 }
 
 // echoWindow is the longest gap between two entries' reports of one event.
@@ -23,10 +23,14 @@ const echoWindow = 30 * time.Second
 // once returns the answer, unless another entry has just given it for the same
 // event. If that cannot be told, the answer stands.
 func (h handler) once(a answer) answer {
-	if a == (answer{}) || os.MkdirAll(sessionDir(), 0o700) != nil {
+	dir := h.sessionFile("told")
+	if a.refusal != "" {
+		dir = h.sessionFile(sentBack)
+	}
+	if a == (answer{}) || os.MkdirAll(dir, 0o700) != nil {
 		return a
 	}
-	mark := h.sessionFile("answered", h.turn, h.cwd, h.message, a.refusal, a.context, a.notice)
+	mark := filepath.Join(dir, digest(h.turn, h.cwd, h.message, a.refusal, a.context, a.notice))
 	f, err := os.OpenFile(mark, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
 		f.Close()
@@ -40,6 +44,13 @@ func (h handler) once(a answer) answer {
 	h.warn(os.Chtimes(mark, time.Now(), time.Now()))
 	return a
 }
+
+// sentBack holds the marks of the answers that sent the agent back.
+const sentBack = "sent-back"
+
+// endTurn lets the same false claim be sent back again in the next turn, which
+// not every agent tells from this one.
+func (h handler) endTurn() { _ = os.RemoveAll(h.sessionFile(sentBack)) } // at worst the marks expire
 
 // keepMessage saves the agent's latest message for its stop.
 func (h handler) keepMessage() error {
@@ -64,7 +75,7 @@ func forgetOldSessions() {
 	entries, _ := os.ReadDir(sessionDir()) // there need not be any
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(sessionDir(), entry.Name())) // another hook may have been quicker
+			_ = os.RemoveAll(filepath.Join(sessionDir(), entry.Name())) // another hook may have been quicker
 		}
 	}
 }

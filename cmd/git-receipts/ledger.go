@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -193,7 +194,7 @@ type ledgerVerifyCmd struct {
 
 func (c *ledgerVerifyCmd) Run(app *app) error {
 	l := ledger.Default()
-	if c.File != "" {
+	if named, _ := filepath.Abs(c.File); c.File != "" && named != l.Path {
 		l = ledger.Open(c.File)
 	}
 	anchors, err := app.anchors()

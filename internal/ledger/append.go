@@ -12,9 +12,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// recentSize is how much of the live file's end a writer reads.
-const recentSize = 48 << 10
-
 // append adds the line that compose returns, if it returns one. compose runs
 // under the lock and is shown the most recent lines. The cost does not depend
 // on the size of the chain.
@@ -45,6 +42,9 @@ func (c chain) append(compose func(recent []byte, now time.Time) []byte) (bool, 
 	next, err := w.write(line, readHead(headFile))
 	if err != nil {
 		return false, err
+	}
+	if next.seq == 1 {
+		c.register.add(next.chain)
 	}
 	return true, writeHead(headFile, next)
 }
@@ -79,8 +79,7 @@ func (w *writer) open() (err error) {
 		_ = w.file.Chmod(private) // only the owner may; others can still append
 	}
 	w.size = info.Size()
-	w.recent = make([]byte, min(w.size, recentSize))
-	_, err = w.file.ReadAt(w.recent, w.size-int64(len(w.recent)))
+	w.recent, err = readRecent(w.file, w.size)
 	return err
 }
 

@@ -19,6 +19,7 @@ import (
 type chain struct {
 	path     string
 	rotateAt int64
+	register register
 }
 
 const (

@@ -20,6 +20,7 @@ type Ledger struct {
 	Path string
 
 	rotateAt int64
+	register register
 }
 
 // rotateAt is the size at which a file is set aside and a new one begun.
@@ -33,18 +34,24 @@ func Open(path string) *Ledger {
 // Default returns the user's ledger. Its Path is empty if the environment names
 // neither a ledger nor a home.
 func Default() *Ledger {
+	l := Open(defaultPath())
+	l.register = registerFor(l.Path)
+	return l
+}
+
+func defaultPath() string {
 	if path := cmp.Or(os.Getenv("RECEIPTS_LEDGER"), os.Getenv("GPTME_RECEIPTS_LEDGER")); path != "" {
-		return Open(path)
+		return path
 	}
 	data := os.Getenv("XDG_DATA_HOME")
 	if data == "" {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return Open("")
+			return ""
 		}
 		data = filepath.Join(home, ".local", "share")
 	}
-	return Open(filepath.Join(data, "gptme", "receipts.jsonl"))
+	return filepath.Join(data, "gptme", "receipts.jsonl")
 }
 
 // Head returns the head of the user's ledger, for a receipt to carry.
@@ -55,7 +62,7 @@ func Head() string { return Default().Head() }
 // lines say, and takes constant time.
 func (l *Ledger) Head() string {
 	var heads []string
-	for _, c := range l.chains() {
+	for _, c := range []chain{l.calls(), l.outcomes()} {
 		if head := c.head(); head.seq > 0 {
 			heads = append(heads, head.String())
 		}
@@ -67,38 +74,39 @@ const headSeparator = "+"
 
 // Append records a call, masking and cutting its target and stamping it with
 // the time. It writes nothing, and reports false, if the call is a second
-// report of one recorded a moment ago.
+// report of one that was recorded a moment ago and has not ended.
 func (l *Ledger) Append(call Call) (bool, error) {
 	call = call.forStorage()
 	return l.calls().append(func(recent []byte, now time.Time) []byte {
 		call.Time = now
 		earlier, ok := parseCall(lastWithKey(recent, call.Key))
-		if ok && earlier.Decision == call.Decision && call.repeats(earlier.Report, now.Sub(earlier.Time)) {
+		if ok && earlier.Decision == call.Decision && call.repeats(earlier.Report, now.Sub(earlier.Time)) &&
+			!l.outcomes().hasAfter(call.Key, earlier.Time) {
 			return nil
 		}
 		return call.encode()
 	})
 }
 
-// Finish records how a call ended, unless that was recorded a moment ago.
+// Finish records how a call ended, unless that was recorded a moment ago and
+// the call has not been made again since.
 func (l *Ledger) Finish(outcome Outcome) (bool, error) {
 	return l.outcomes().append(func(recent []byte, now time.Time) []byte {
 		outcome.Time = now
 		earlier, ok := parseOutcome(lastWithKey(recent, outcome.Key))
-		if ok && earlier.Failed == outcome.Failed && outcome.repeats(earlier.Report, now.Sub(earlier.Time)) {
+		if ok && earlier.Failed == outcome.Failed && outcome.repeats(earlier.Report, now.Sub(earlier.Time)) &&
+			!l.calls().hasAfter(outcome.Key, earlier.Time) {
 			return nil
 		}
 		return outcome.encode()
 	})
 }
 
-func (l *Ledger) calls() chain { return chain{l.Path, l.rotateAt} }
+func (l *Ledger) calls() chain { return chain{l.Path, l.rotateAt, l.register} }
 
 func (l *Ledger) outcomes() chain {
 	if l.Path == "" || l.Path == os.DevNull {
 		return l.calls()
 	}
-	return chain{l.Path + ".outcomes", l.rotateAt}
+	return chain{path: l.Path + ".outcomes", rotateAt: l.rotateAt}
 }
-
-func (l *Ledger) chains() []chain { return []chain{l.calls(), l.outcomes()} }

@@ -138,7 +138,7 @@ func TestAdoptsAGptmeLedger(t *testing.T) {
 
 func TestSecondReportsAreDropped(t *testing.T) {
 	t.Parallel()
-	l := scratch(t)
+	l, ends := scratch(t), scratch(t)
 	for i, step := range []struct {
 		Report
 		written bool
@@ -153,11 +153,29 @@ func TestSecondReportsAreDropped(t *testing.T) {
 		{Report{}, true},
 		{Report{}, true},
 	} {
-		finished, err := l.Finish(Outcome{Report: step.Report})
+		finished, err := ends.Finish(Outcome{Report: step.Report})
 		check(t, err)
 		if appended := add(t, l, Call{Report: step.Report}); appended != step.written || finished != step.written {
 			t.Errorf("step %d: appended %v, finished %v", i, appended, finished)
 		}
+	}
+}
+
+func TestACallThatHasEndedIsNotRepeatedByTheNext(t *testing.T) {
+	t.Parallel()
+	l, report := scratch(t), Report{Key: "an ID that is used again"}
+	for range 3 {
+		add(t, l, Call{Report: report})
+		add(t, l, Call{Report: report})
+		time.Sleep(2 * time.Millisecond) // times are kept in milliseconds
+		for range 2 {
+			_, err := l.Finish(Outcome{Report: report})
+			check(t, err)
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+	if audit := sound(t, l); audit.Lines != 3 || audit.Outcomes != 3 {
+		t.Errorf("%+v", audit)
 	}
 }
 

@@ -116,6 +116,26 @@ func (v *verifier) endOfChain(head link) {
 	}
 }
 
+// replaced reports each chain that was begun at the ledger's path, is named by
+// an anchor, and is gone.
+func (v *verifier) replaced(l *Ledger) {
+	for _, id := range l.register.chains() {
+		var newest witness
+		for at, witnesses := range v.anchors {
+			if at.chain == id && v.chains[id] == nil {
+				delete(v.anchors, at)
+				if at.seq > newest.seq {
+					newest = witnesses[0]
+				}
+			}
+		}
+		if newest.seq > 0 {
+			v.problem(place{l.Path, 1}, Replaced, "%s missing, as %s shows; if you began afresh on purpose, delete %s",
+				entries(1, newest.seq), newest.keeper, l.register)
+		}
+	}
+}
+
 // finish reports the entries that never turned up.
 func (v *verifier) finish() {
 	furthest := map[string]witness{}

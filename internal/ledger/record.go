@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -30,26 +29,6 @@ const (
 	Denied Decision = "denied"
 	Warned Decision = "warned"
 )
-
-// Report identifies one hook's report of an event. It ties an outcome to its
-// call, and tells a repeated call from a call that is reported twice.
-type Report struct {
-	// Key is the same for a call and its outcome. Without one, a report is
-	// never taken for a repeat.
-	Key string
-	// Stamp tells apart calls that share a Key, for agents that give their
-	// calls a time but no ID.
-	Stamp string
-	// Via names the hook entry, where an agent runs several for one event.
-	Via string
-}
-
-// repeatWindow bounds the time between two entries' reports of one event.
-const repeatWindow = 10 * time.Second
-
-func (r Report) repeats(earlier Report, age time.Duration) bool {
-	return age < repeatWindow && (r.Stamp == earlier.Stamp || r.Via != earlier.Via)
-}
 
 // Call is one tool call.
 type Call struct {
@@ -94,7 +73,7 @@ func (c Call) forStorage() Call {
 			c.Session = id
 		}
 	}
-	c.Model = cmp.Or(c.Model, os.Getenv("GPTME_MODEL"), os.Getenv("CC_MODEL"), unknown)
+	c.Model = cmp.Or(os.Getenv("GPTME_MODEL"), os.Getenv("CC_MODEL"), c.Model, unknown)
 	c.Type = cmp.Or(c.Type, unknown)
 	c.Target, c.Reason = excerpt(c.Target), excerpt(c.Reason)
 	return c
@@ -247,17 +226,4 @@ func parseOutcome(line []byte) (Outcome, bool) {
 		}
 	})
 	return o, ok && o.Key != ""
-}
-
-// lastWithKey returns the last of the lines that carries the key, or nil.
-func lastWithKey(lines []byte, key string) []byte {
-	if key == "" {
-		return nil
-	}
-	at := bytes.LastIndex(lines, object{}.text("call", key))
-	if at < 0 {
-		return nil
-	}
-	line, _, _ := bytes.Cut(lines[bytes.LastIndexByte(lines[:at], '\n')+1:], []byte("\n"))
-	return line
 }

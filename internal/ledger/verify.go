@@ -25,6 +25,7 @@ const (
 	CutOff     Fault = "cut off"
 	Unreadable Fault = "unreadable"
 	Rewritten  Fault = "rewritten"
+	Replaced   Fault = "replaced"
 )
 
 // Finding is something that Verify has to say about one line.
@@ -76,6 +77,7 @@ func (l *Ledger) Verify(anchors []Anchor) (Audit, error) {
 	if v.Outcomes, err = v.chain(l.outcomes()); err != nil {
 		return Audit{}, err
 	}
+	v.replaced(l)
 	v.finish()
 	return v.Audit, nil
 }

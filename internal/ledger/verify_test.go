@@ -111,6 +111,27 @@ func TestAnchorsExposeARewrittenHead(t *testing.T) {
 	}
 }
 
+func TestAnchorsExposeAReplacedLedger(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	t.Setenv("RECEIPTS_LEDGER", dir+"/other")
+	anchors := []Anchor{{fill(t, Default(), 1).Head(), "a receipt made with another ledger"}}
+	t.Setenv("RECEIPTS_LEDGER", dir+"/mine/ledger")
+	l := fill(t, Default(), 3)
+	anchors = append(anchors, Anchor{l.Head(), "receipt 1"})
+	if got := faults(t, l, anchors...); got != "" {
+		t.Errorf("untouched: %s", got)
+	}
+	check(t, os.RemoveAll(dir+"/mine"))
+	if got := faults(t, fill(t, l, 5), anchors...); got != "1 replaced" {
+		t.Errorf("replaced: %s", got)
+	}
+	check(t, os.Remove(string(l.register)))
+	if got := faults(t, l, anchors...); got != "" {
+		t.Errorf("accepted: %s", got)
+	}
+}
+
 func TestVerifyCoversOutcomes(t *testing.T) {
 	t.Parallel()
 	l := fill(t, scratch(t), 1)
