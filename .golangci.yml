@@ -90,7 +90,7 @@ linters:
             - pkg: git-receipts/internal/checks
             - pkg: git-receipts/notes
         formats:
-          files: ["${base-path}/internal/ledger/**", "${base-path}/internal/transcript/**", "${base-path}/internal/shell/**", "${base-path}/internal/config/**", "!$test"]
+          files: ["${base-path}/internal/ledger/**", "${base-path}/internal/transcript/**", "${base-path}/internal/shell/**", "${base-path}/internal/config/**", "${base-path}/internal/userfile/**", "!$test"]
           deny:
             - pkg: git-receipts/internal/doctor
             - pkg: git-receipts/hooks

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 // A hook that we displace is parked under its own name in a twin of the hooks
@@ -25,18 +25,18 @@ func (s *site) addCloneHook(standAside bool) {
 	if isLefthookHook(current) && s.lefthookConfigs() != nil {
 		return
 	}
-	gitDir, _ := filepath.Rel(resolve(s.dir), resolve(s.repo.CommonDir))
+	gitDir, _ := filepath.Rel(userfile.Resolve(s.dir), userfile.Resolve(s.repo.CommonDir))
 	script := hookScript{
 		next:       `"${here%/}` + parkingSuffix + "/" + hookName + `"`,
 		gitDir:     `"$here"/` + text.Quote(gitDir),
 		removal:    `$([ -x "$next" ] && echo "mv '$next'" || echo rm) '$0'`,
 		standAside: standAside,
 	}.String()
-	create := func() error { return files.Write(path, []byte(script), 0o755) }
+	create := func() error { return userfile.Write(path, []byte(script), 0o755) }
 	switch ours, _ := writtenByUs(current); {
 	case ours && !executable(path):
 		s.plan("update", s.show(path), "make it executable", func() error { return errors.Join(create(), os.Chmod(path, 0o755)) })
-	case ours || !exists(path):
+	case ours || !userfile.Exists(path):
 		s.write(path, script, "", 0o755)
 	default:
 		s.plan("move", s.show(path)+" to "+s.show(parkedHook(s.dir)), "it still runs, after the gate", func() error { return park(path) })
@@ -57,7 +57,7 @@ func park(path string) error {
 	for _, neighbour := range neighbours {
 		name := neighbour.Name()
 		link := filepath.Join(filepath.Dir(parked), name)
-		if name == hookName || name == filepath.Base(path) || strings.HasSuffix(name, ".sample") || exists(link) {
+		if name == hookName || name == filepath.Base(path) || strings.HasSuffix(name, ".sample") || userfile.Exists(link) {
 			continue
 		}
 		if err := os.Symlink(filepath.Join("..", filepath.Base(dir), name), link); err != nil {
@@ -65,7 +65,7 @@ func park(path string) error {
 		}
 	}
 	// Another tool wrote over our hook, and so displaced the one parked earlier.
-	if exists(parked) && read(parked) != read(path) {
+	if userfile.Exists(parked) && read(parked) != read(path) {
 		if err := os.Rename(parked, freeName(parked)); err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func park(path string) error {
 
 func freeName(path string) string {
 	for n := 1; ; n++ {
-		if name := fmt.Sprintf("%s.%d", path, n); !exists(name) {
+		if name := fmt.Sprintf("%s.%d", path, n); !userfile.Exists(name) {
 			return name
 		}
 	}
@@ -85,7 +85,7 @@ func freeName(path string) string {
 // moved it, and puts the parked hook in its place.
 func (s *site) removeCloneHook(dir string) error {
 	parked := parkedHook(dir)
-	waiting := exists(parked)
+	waiting := userfile.Exists(parked)
 	restore := func(path string) {
 		waiting = false
 		s.plan("move", s.show(parked)+" to "+s.show(path), "", func() error { return unpark(parked, path) })
@@ -102,7 +102,7 @@ func (s *site) removeCloneHook(dir string) error {
 			s.remove(path, "")
 		}
 	}
-	if waiting && !exists(slot(dir)) {
+	if waiting && !userfile.Exists(slot(dir)) {
 		restore(slot(dir))
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"git-receipts/internal/git"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 const reinstall = "git receipts install git"
@@ -21,7 +22,7 @@ func Diagnose(ctx context.Context, repo *git.Repo) (problems []error, err error)
 	if err != nil {
 		return nil, err
 	}
-	proof, err := Probe(ctx, repo)
+	proof, err := probe(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
@@ -55,37 +56,37 @@ func problem(fix, format string, args ...any) error {
 	return hint.With(fmt.Errorf(format, args...), fix)
 }
 
-func (s *site) explain(proof Proof) error {
+func (s *site) explain(proof trial) error {
 	entry, config := s.lefthookEntry()
 	switch {
-	case entry != nil && entry["use_stdin"] != true && proof.Fired == 0:
+	case entry != nil && entry["use_stdin"] != true && proof.fired == 0:
 		return problem("set `use_stdin: true` on "+lefthookScriptName+" in "+s.show(config.path), "lefthook does not tell the gate what is being pushed")
-	case !proof.Called:
+	case !proof.called:
 		return s.whyNotCalled(proof)
-	case proof.Fired == 0:
+	case proof.fired == 0:
 		return problem("give it the hook's standard input before anything else reads that (in lefthook: `use_stdin: true`)",
 			"the gate runs, but is not told what is being pushed")
-	case proof.Ignored:
+	case proof.ignored:
 		return problem("make "+s.show(s.entryPoint())+" exit with an error when the gate does", "the gate runs, but a push goes ahead when it refuses")
-	case proof.Fired > 1:
-		return problem("delete the call that you added to a hook yourself, and run: "+reinstall, "the gate runs %d times for each push", proof.Fired)
+	case proof.fired > 1:
+		return problem("delete the call that you added to a hook yourself, and run: "+reinstall, "the gate runs %d times for each push", proof.fired)
 	}
 	return nil
 }
 
 // whyNotCalled gives the likeliest reason that a push did not run the gate.
-func (s *site) whyNotCalled(proof Proof) error {
+func (s *site) whyNotCalled(proof trial) error {
 	const skipped = "a push does not run the gate"
 	hook := filepath.Join(s.dir, hookName)
 	if err := s.install(); err != nil {
 		return fmt.Errorf("%s: %w", skipped, err)
 	}
 	switch lefthook := isLefthookHook(read(slot(s.dir))); {
-	case s.usesHusky() && !exists(hook):
+	case s.usesHusky() && !userfile.Exists(hook):
 		return problem("npx husky && "+reinstall, "%s: husky is not set up in this work tree", skipped)
 	case len(s.changes) > 0:
 		return problem(reinstall, "%s", skipped)
-	case s.forwarding == "" && exists(hook) && !executable(hook):
+	case s.forwarding == "" && userfile.Exists(hook) && !executable(hook):
 		return problem("chmod +x "+text.Quote(s.show(hook)), "%s: the hook is not executable", skipped)
 	case s.usesHusky() && os.Getenv("HUSKY") == "0":
 		return problem("unset HUSKY", "%s: HUSKY=0 turns husky off", skipped)
@@ -93,8 +94,8 @@ func (s *site) whyNotCalled(proof Proof) error {
 		return problem("unset LEFTHOOK", "%s: LEFTHOOK turns lefthook off", skipped)
 	case !onPath():
 		return problem("add the folder that holds "+program+" to PATH", "%s: %s is not on PATH", skipped, program)
-	case proof.Err != nil:
-		return problem("mend what runs before the gate, then run: git receipts doctor", "a trial push did not reach the gate: %w", proof.Err)
+	case proof.err != nil:
+		return problem("mend what runs before the gate, then run: git receipts doctor", "a trial push did not reach the gate: %w", proof.err)
 	case lefthook:
 		return problem("run `lefthook install`, and remove any skip or only rule from pre-push", "%s: lefthook passes it over", skipped)
 	}
@@ -115,7 +116,7 @@ func (s *site) ungatedWorktrees() (problems []error, err error) {
 	list, err := s.repo.Run("worktree", "list", "--porcelain")
 	for line := range strings.SplitSeq(list, "\n") {
 		dir, ok := strings.CutPrefix(line, "worktree ")
-		if !ok || !exists(filepath.Join(dir, ".git")) {
+		if !ok || !userfile.Exists(filepath.Join(dir, ".git")) {
 			continue
 		}
 		other, err := git.Open(dir)

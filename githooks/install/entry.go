@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"git-receipts/internal/hint"
+	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 const (
@@ -32,11 +34,15 @@ func (s *site) addEntry(path string) error {
 	if err != nil {
 		return err
 	}
+	if s.kind == projectHooks && !s.usesHusky() && userfile.Exists(path) && !executable(path) {
+		// Making it executable would start a script that may be off on purpose.
+		return problem("chmod +x "+text.Quote(s.show(path))+" && "+reinstall, "%s is not executable, so git would not run it", s.show(path))
+	}
 	script = withoutBlock(script)
 	if callsGate(script) {
 		return nil
 	}
-	if !exists(path) {
+	if !userfile.Exists(path) {
 		script = shebang
 	}
 	if !isShellScript(script) {

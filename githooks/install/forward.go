@@ -10,6 +10,7 @@ import (
 
 	"git-receipts/internal/files"
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 // A shared hooks folder is not ours to edit. This clone is pointed at a folder
@@ -31,7 +32,7 @@ func (s *site) addForwarding() {
 	if len(hooks) > 0 {
 		s.plan("create", dir, "the gate, and hooks that hand over to those in "+s.dir, func() error {
 			for name, script := range hooks {
-				if err := files.Write(filepath.Join(dir, name), []byte(script), 0o755); err != nil {
+				if err := userfile.Write(filepath.Join(dir, name), []byte(script), 0o755); err != nil {
 					return err
 				}
 			}

@@ -16,23 +16,23 @@ import (
 	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 // Change is one step of installing or uninstalling.
 type Change struct {
-	Action string `json:"action"` // create, update, move, remove, set or unset
-	Target string `json:"target"` // a file, or a git setting
-	Note   string `json:"note,omitempty"`
-
-	apply func() error
+	action string // create, update, move, remove, set or unset
+	target string // a file, or a git setting
+	note   string
+	apply  func() error
 }
 
 // String describes the change in one line.
 func (c Change) String() string {
-	if c.Note == "" {
-		return text.Line(c.Action + " " + c.Target)
+	if c.note == "" {
+		return text.Line(c.action + " " + c.target)
 	}
-	return text.Line(fmt.Sprintf("%s %s (%s)", c.Action, c.Target, c.Note))
+	return text.Line(fmt.Sprintf("%s %s (%s)", c.action, c.target, c.note))
 }
 
 // Install makes pushes from repo run the gate, and returns what that took:
@@ -68,7 +68,7 @@ func change(repo *git.Repo, dryRun bool, plan func(*site) error) ([]Change, erro
 	}
 	for i, c := range s.changes {
 		if err := c.apply(); err != nil {
-			return s.changes[:i], fmt.Errorf("%s %s: %w", c.Action, c.Target, err)
+			return s.changes[:i], fmt.Errorf("%s %s: %w", c.action, c.target, err)
 		}
 	}
 	return s.changes, nil
@@ -132,12 +132,12 @@ func (s *site) plan(action, target, note string, apply func() error) {
 // write plans to give a file this content, unless it has it.
 func (s *site) write(path, content, note string, perm fs.FileMode) {
 	action := "create"
-	if exists(path) {
+	if userfile.Exists(path) {
 		if action = "update"; read(path) == content {
 			return
 		}
 	}
-	s.plan(action, s.show(path), note, func() error { return files.Write(path, []byte(content), perm) })
+	s.plan(action, s.show(path), note, func() error { return userfile.Write(path, []byte(content), perm) })
 }
 
 func (s *site) remove(path, note string) {

@@ -155,6 +155,16 @@ func TestTheUsersOwnWorkIsLeftAlone(t *testing.T) {
 	c.push(true, "gate origin 2")
 }
 
+func TestACommittedHookThatGitSkipsIsNotCalledInstalled(t *testing.T) {
+	t.Parallel()
+	c := newClone(t)
+	c.Git("config", hooksPathKey, ".githooks")
+	c.Write(".githooks/pre-push", shebang)
+	if _, err := Install(c.open(), false); !Live(c.open()) && !strings.HasPrefix(strings.Join(hint.Of(err), ""), "chmod +x .githooks/pre-push") {
+		t.Errorf("the gate is not live, and install said: %v", err)
+	}
+}
+
 func TestDiagnoseNamesTheFault(t *testing.T) {
 	t.Parallel()
 	for want, hook := range map[string]string{

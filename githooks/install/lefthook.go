@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"git-receipts/internal/hint"
+	"git-receipts/internal/userfile"
 )
 
 // The gate is one of lefthook's scripts, never a command: lefthook skips
@@ -32,7 +32,7 @@ func (s *site) lefthookConfigs() []lefthookConfig {
 	find := func(name string) string {
 		for _, extension := range []string{".yml", ".yaml", ".json", ".jsonc", ".toml"} {
 			for _, prefix := range []string{"", ".", ".config/"} {
-				if path := filepath.Join(s.repo.Root, prefix+name+extension); s.repo.Root != "" && exists(path) {
+				if path := filepath.Join(s.repo.Root, prefix+name+extension); s.repo.Root != "" && userfile.Exists(path) {
 					return path
 				}
 			}
@@ -82,7 +82,7 @@ func (s *site) lefthookEntry() (map[string]any, lefthookConfig) {
 // otherwise the user's.
 func (s *site) addToLefthook() error {
 	if entry, c := s.lefthookEntry(); entry != nil {
-		if script := s.lefthookScriptPath(c); !exists(script) {
+		if script := s.lefthookScriptPath(c); !userfile.Exists(script) {
 			s.write(script, lefthookScript, commitNote, 0o755)
 		}
 		return nil
@@ -129,16 +129,8 @@ func (s *site) removeFromLefthook() error {
 			s.write(c.path, rest, "", 0o666)
 		}
 		if script := s.lefthookScriptPath(c); withoutBlock(read(script)) == shebang {
-			s.plan("remove", s.show(script), "", func() error { return removeWithEmptyParents(script, s.repo.Root) })
+			s.plan("remove", s.show(script), "", func() error { return userfile.Remove(script, s.repo.Root) })
 		}
 	}
 	return nil
-}
-
-func removeWithEmptyParents(path, top string) error {
-	err := os.Remove(path)
-	for dir := filepath.Dir(path); dir != top && os.Remove(dir) == nil; {
-		dir = filepath.Dir(dir)
-	}
-	return err
 }

@@ -5,9 +5,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 var errInexact = errors.New("cannot add a script without changing other settings")
@@ -34,11 +33,7 @@ func withLefthookEntry(content string) (string, error) {
 		body, nesting = body+nesting+key+":\n", nesting+"  "
 	}
 	body += nesting + "runner: sh\n" + nesting + "use_stdin: true"
-	eol := "\n"
-	if strings.Contains(content, "\r\n") {
-		eol = "\r\n"
-	}
-	edited := withBlock(lines, at, indent, eol, body)
+	edited := withBlock(lines, at, indent, userfile.LineEnd([]byte(content)), body)
 	settings, _ := decodeYAML(edited)
 	if dig(settings, hookName, "scripts", lefthookScriptName) == nil || !sameButForEntry(content, edited) || withoutBlock(edited) != content {
 		return "", errInexact
@@ -81,13 +76,7 @@ func splitYAML(line string) (indent, code string) {
 	return line[:len(line)-len(rest)], strings.TrimSpace(code)
 }
 
-func decodeYAML(content string) (settings map[string]any, err error) {
-	content = strings.ReplaceAll(content, "\r\n", "\n")
-	if err := yaml.Unmarshal(text.TrimBOM([]byte(content)), &settings); err != nil {
-		return nil, errors.New(yaml.FormatError(err, false, false))
-	}
-	return settings, nil
-}
+func decodeYAML(content string) (map[string]any, error) { return userfile.DecodeYAML([]byte(content)) }
 
 // dig returns the mapping under a path of keys, or nil.
 func dig(settings map[string]any, keys ...string) map[string]any {

@@ -10,7 +10,7 @@ import (
 )
 
 // Live reports whether a push from repo's work tree would run the gate, as far
-// as git's settings and the hook files show. Probe is the proof.
+// as git's settings and the hook files show. Diagnose proves it.
 func Live(repo *git.Repo) bool {
 	s, err := survey(repo)
 	return err == nil && (s.filesRunGate() || s.runsConfigHook())

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"git-receipts/internal/git"
+	"git-receipts/internal/userfile"
 )
 
 const (
@@ -22,20 +23,20 @@ const (
 	probeGrace    = 2 * time.Second
 )
 
-// Proof is what a trial push showed of the gate.
-type Proof struct {
-	Called  bool  // a hook ran it
-	Fired   int   // the times that it was told which refs were being pushed
-	Ignored bool  // the push went ahead although it refused
-	Err     error // why the push failed before it reached the gate
+// trial is what a trial push showed of the gate.
+type trial struct {
+	called  bool  // a hook ran it
+	fired   int   // the times that it was told which refs were being pushed
+	ignored bool  // the push went ahead although it refused
+	err     error // why the push failed before it reached the gate
 }
 
-// Probe makes a real push, as a dry run into the repository itself, during
+// probe makes a real push, as a dry run into the repository itself, during
 // which the gate only records its input and refuses.
-func Probe(ctx context.Context, repo *git.Repo) (Proof, error) {
+func probe(ctx context.Context, repo *git.Repo) (trial, error) {
 	scratch, err := os.MkdirTemp("", "receipts-probe-")
 	if err != nil {
-		return Proof{}, err
+		return trial{}, err
 	}
 	defer os.RemoveAll(scratch)
 	record := filepath.Join(scratch, "record")
@@ -50,15 +51,15 @@ func Probe(ctx context.Context, repo *git.Repo) (Proof, error) {
 	push.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	push.Cancel = func() error { return syscall.Kill(-push.Process.Pid, syscall.SIGTERM) }
 	_, err = push.Output()
-	proof := Proof{Called: exists(record), Fired: strings.Count(read(record), " "+probeRef+" "), Ignored: err == nil}
-	if !proof.Called && !errors.Is(err, context.Canceled) {
-		proof.Err = err
+	proof := trial{called: userfile.Exists(record), fired: strings.Count(read(record), " "+probeRef+" "), ignored: err == nil}
+	if !proof.called && !errors.Is(err, context.Canceled) {
+		proof.err = err
 	}
 	return proof, ctx.Err()
 }
 
 func stopAfterFiring(ctx context.Context, stop func(), record string) {
-	for ctx.Err() == nil && !exists(record) {
+	for ctx.Err() == nil && !userfile.Exists(record) {
 		time.Sleep(50 * time.Millisecond)
 	}
 	time.AfterFunc(probeGrace, stop)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"git-receipts/internal/files"
 	"git-receipts/internal/git"
+	"git-receipts/internal/userfile"
 )
 
 const (
@@ -53,12 +53,12 @@ func survey(repo *git.Repo) (*site, error) {
 			return nil, err
 		}
 	}
-	switch resolved := resolve(s.dir); {
+	switch resolved := userfile.Resolve(s.dir); {
 	case s.forwarding != "":
 		s.kind = sharedHooks
-	case within(resolve(repo.CommonDir), resolved):
+	case userfile.Within(userfile.Resolve(repo.CommonDir), resolved):
 		s.kind = cloneHooks
-	case repo.Root != "" && within(repo.Root, resolved):
+	case repo.Root != "" && userfile.Within(repo.Root, resolved):
 		s.kind, s.dir = projectHooks, resolved
 	default:
 		s.kind = sharedHooks
@@ -91,7 +91,7 @@ func (s *site) projectScript() string {
 		return filepath.Join(filepath.Dir(s.dir), hookName)
 	case s.kind == projectHooks:
 		return filepath.Join(s.dir, hookName)
-	case s.repo.Root != "" && exists(husky):
+	case s.repo.Root != "" && userfile.Exists(husky):
 		return filepath.Join(husky, hookName)
 	}
 	return ""
@@ -117,20 +117,8 @@ func slot(dir string) string {
 
 // show shortens a path for messages.
 func (s *site) show(path string) string {
-	if s.repo.Root != "" && within(s.repo.Root, path) {
+	if s.repo.Root != "" && userfile.Within(s.repo.Root, path) {
 		path, _ = filepath.Rel(s.repo.Root, path)
-	}
-	return path
-}
-
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
 	}
 	return path
 }
@@ -138,23 +126,15 @@ func resolve(path string) string {
 // read returns a file's text, or "" for one that is absent, unreadable or too
 // large to be a script.
 func read(path string) string {
-	data, _ := files.Read(path, maxFileSize)
-	return string(data)
+	content, _ := readToEdit(path)
+	return content
 }
 
 // readToEdit is read for a file that will be written back: only absence is
 // taken for no text.
 func readToEdit(path string) (string, error) {
-	if !exists(path) {
-		return "", nil
-	}
-	data, err := files.Read(path, maxFileSize)
+	data, err := userfile.Read(path, maxFileSize)
 	return string(data), err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func executable(path string) bool {

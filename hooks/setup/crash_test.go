@@ -53,6 +53,11 @@ func TestKillsLeaveTheOldSettingsOrTheNew(t *testing.T) {
 			t.Fatalf("left %q", got)
 		}
 	}
+	changes(t, Install, "claude", Options{Root: root})
+	changes(t, Uninstall, "claude", Options{Root: root})
+	if left := contents(t, root); len(left) != 1 {
+		t.Errorf("left %q", left)
+	}
 }
 
 func TestAFullDiskLeavesTheOldSettings(t *testing.T) {

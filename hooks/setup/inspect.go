@@ -12,6 +12,7 @@ import (
 
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 // program is the name by which hooks and plugins call us.
@@ -22,17 +23,12 @@ const program = "git-receipts"
 func Detect(root string) []string {
 	var found []string
 	for _, a := range agents() {
-		marked := root != "" && slices.ContainsFunc(a.marks, func(mark string) bool { return exists(filepath.Join(root, mark)) })
-		if marked || exists(a.userDir()) || slices.ContainsFunc(append(a.programs, a.name), onPath) {
+		marked := root != "" && slices.ContainsFunc(a.marks, func(mark string) bool { return userfile.Exists(filepath.Join(root, mark)) })
+		if marked || userfile.Exists(a.userDir()) || slices.ContainsFunc(append(a.programs, a.name), onPath) {
 			found = append(found, a.name)
 		}
 	}
 	return found
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func onPath(name string) bool {
@@ -144,7 +140,7 @@ func lastCall(agent, dir string, since time.Time) time.Time {
 		if err != nil {
 			break
 		}
-		if below, err := filepath.Rel(dir, call.Workspace); dir == "" || err == nil && filepath.IsLocal(below) {
+		if dir == "" || userfile.Within(dir, call.Workspace) {
 			return call.Time
 		}
 	}

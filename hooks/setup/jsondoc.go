@@ -11,6 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 // jsonDoc is a JSON file that can be edited without changing any other byte.
@@ -29,7 +30,7 @@ const maxNesting = 100_000
 // parseJSON reads a file that holds one object. An empty file counts as one.
 func parseJSON(content []byte, comments bool) (*jsonDoc, error) {
 	source := text.TrimBOM(content)
-	doc := &jsonDoc{bom: content[:len(content)-len(source)], newline: lineEnd(source), indentBy: "  "}
+	doc := &jsonDoc{bom: content[:len(content)-len(source)], newline: userfile.LineEnd(source), indentBy: "  "}
 	if len(bytes.TrimSpace(source)) == 0 {
 		source = []byte("{}" + doc.newline)
 	}
@@ -57,13 +58,6 @@ func parseJSON(content []byte, comments bool) (*jsonDoc, error) {
 	}
 	doc.source = source
 	return doc, nil
-}
-
-func lineEnd(content []byte) string {
-	if bytes.Contains(content, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
 }
 
 func checkEncoding(content []byte) error {

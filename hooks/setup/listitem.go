@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
 
 	"git-receipts/internal/text"
+	"git-receipts/internal/userfile"
 )
 
 // listItem is one string in a list under "plugins", in a YAML or TOML file.
@@ -64,7 +64,7 @@ func (l listItem) try(content []byte, rewrites []rewrite, wantRest map[string]an
 	body := text.TrimBOM(content)
 	bom := content[:len(content)-len(body)]
 	for _, r := range rewrites {
-		pattern, template := regexp.MustCompile(r.pattern), strings.ReplaceAll(r.template, "\n", lineEnd(body))
+		pattern, template := regexp.MustCompile(r.pattern), strings.ReplaceAll(r.template, "\n", userfile.LineEnd(body))
 		for _, match := range pattern.FindAllSubmatchIndex(body, maxTries) {
 			edited := slices.Concat([]byte{}, bom, body[:match[0]], pattern.Expand(nil, []byte(template), body, match), body[match[1]:])
 			rest, list, err := l.split(edited)
@@ -135,12 +135,7 @@ func (tomlSyntax) insertions(key, item string) []rewrite {
 
 type yamlSyntax struct{}
 
-func (yamlSyntax) parse(content []byte) (settings map[string]any, err error) {
-	if err := yaml.Unmarshal(content, &settings); err != nil {
-		return nil, fmt.Errorf("it is not YAML: %s", yaml.FormatError(err, false, false))
-	}
-	return settings, nil
-}
+func (yamlSyntax) parse(content []byte) (map[string]any, error) { return userfile.DecodeYAML(content) }
 
 func (yamlSyntax) insertions(key, item string) []rewrite {
 	const (

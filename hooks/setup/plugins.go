@@ -5,6 +5,8 @@ import (
 	"embed"
 	"errors"
 	"path/filepath"
+
+	"git-receipts/internal/userfile"
 )
 
 //go:embed plugins/*.py plugins/*.js plugins/*.yaml plugins/gitignore
@@ -57,7 +59,7 @@ func gptmeParts(at place) []part {
 	if !at.user {
 		config, folder = filepath.Join(at.dir, "gptme.toml"), ".gptme"
 		// gptme reads this one only if the first is absent.
-		if other := filepath.Join(at.dir, ".github", "gptme.toml"); exists(other) && !exists(config) {
+		if other := filepath.Join(at.dir, ".github", "gptme.toml"); userfile.Exists(other) && !userfile.Exists(config) {
 			config = other
 		}
 	}

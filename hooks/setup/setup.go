@@ -6,17 +6,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
+	"git-receipts/internal/userfile"
 )
 
 // maxSettings is the largest settings file that is read.
@@ -73,7 +71,7 @@ func Install(name string, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	changes, err := apply(a.parts(at), opts.DryRun, func(p part, content []byte) ([]byte, error) { return p.add(content) })
+	changes, err := at.apply(a.parts(at), opts.DryRun, func(p part, content []byte) ([]byte, error) { return p.add(content) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -99,12 +97,7 @@ func Uninstall(name string, opts Options) (Result, error) {
 	}
 	parts := a.parts(at)
 	slices.Reverse(parts) // the settings that name a plugin go before the plugin
-	changes, err := apply(parts, opts.DryRun, part.undo)
-	for _, change := range changes {
-		if change.After == nil && !opts.DryRun {
-			prune(change.Path, filepath.Clean(at.dir))
-		}
-	}
+	changes, err := at.apply(parts, opts.DryRun, part.undo)
 	return Result{Changes: changes}, err
 }
 
@@ -131,7 +124,11 @@ func (p part) undo(content []byte) ([]byte, error) {
 	if err != nil || same(removed, content) {
 		return removed, err
 	}
-	for _, earlier := range append(backups(p.path), nil) {
+	candidates := backups(p.path)
+	if !userfile.IsLink(p.path) { // removing a link would leave our hooks in its target
+		candidates = append(candidates, nil)
+	}
+	for _, earlier := range candidates {
 		if added, err := p.add(earlier); err == nil && same(added, content) && !p.in(earlier) {
 			return earlier, nil
 		}
@@ -147,17 +144,19 @@ func (p part) in(content []byte) bool {
 
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
+const mendAndRetry = "mend that file, then run the command again"
+
 // apply works out every change before it makes the first.
-func apply(parts []part, dryRun bool, edit func(part, []byte) ([]byte, error)) ([]Change, error) {
+func (at place) apply(parts []part, dryRun bool, edit func(part, []byte) ([]byte, error)) ([]Change, error) {
 	var changes []Change
 	for _, p := range parts {
 		before, err := read(p.path)
 		if err != nil {
-			return nil, err
+			return nil, hint.With(err, mendAndRetry)
 		}
 		after, err := edit(p, before)
 		if err != nil {
-			return nil, hint.With(fmt.Errorf("%s is left as it is: %w", p.path, err), "mend that file, then run the command again")
+			return nil, hint.With(fmt.Errorf("%s is left as it is: %w", p.path, err), mendAndRetry)
 		}
 		change := Change{Path: p.path, Before: before, After: after}
 		if before != nil && !p.whole {
@@ -171,7 +170,7 @@ func apply(parts []part, dryRun bool, edit func(part, []byte) ([]byte, error)) (
 		return changes, nil
 	}
 	for _, change := range changes {
-		if err := change.write(); err != nil {
+		if err := change.write(filepath.Clean(at.dir)); err != nil {
 			return nil, fmt.Errorf("%s %s: %w", change.Verb(), change.Path, err)
 		}
 	}
@@ -179,33 +178,20 @@ func apply(parts []part, dryRun bool, edit func(part, []byte) ([]byte, error)) (
 }
 
 // read returns nil only if there is no file.
-func read(path string) ([]byte, error) {
-	content, err := files.Read(path, maxSettings)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return append([]byte{}, content...), err
-}
+func read(path string) ([]byte, error) { return userfile.Read(path, maxSettings) }
 
-func (c Change) write() error {
+// write makes the change. A removal takes the folders below top that it empties.
+func (c Change) write(top string) error {
 	if c.Backup != "" {
-		if err := files.Write(c.Backup, c.Before, 0o600); err != nil { // settings can hold keys
+		if err := userfile.Write(c.Backup, c.Before, 0o600); err != nil { // settings can hold keys
 			return fmt.Errorf("back up: %w", err)
 		}
 	}
 	if c.After != nil {
-		return files.Write(c.Path, c.After, 0o644)
+		return userfile.Write(c.Path, c.After, 0o644)
 	}
-	return os.Remove(c.Path)
-}
-
-// prune removes the folders below top that a removed file leaves empty.
-func prune(path, top string) {
-	dir := filepath.Dir(path)
-	if filepath.Ext(path) == ".py" {
-		_ = os.RemoveAll(filepath.Join(dir, "__pycache__")) // at worst the folder stays
+	if filepath.Ext(c.Path) == ".py" {
+		_ = os.RemoveAll(filepath.Join(filepath.Dir(c.Path), "__pycache__")) // at worst the folder stays
 	}
-	for len(dir) > len(top) && syscall.Rmdir(dir) == nil {
-		dir = filepath.Dir(dir)
-	}
+	return userfile.Remove(c.Path, top)
 }

@@ -213,6 +213,18 @@ func TestOlderEntriesAreReplacedAndTheUsersKept(t *testing.T) {
 	}
 }
 
+func TestLinkedSettingsStayLinked(t *testing.T) {
+	home, root := newHome(t)
+	path, kept := filepath.Join(root, ".claude/settings.json"), filepath.Join(home, "dotfile")
+	changes(t, Install, "claude", Options{Root: root})
+	gittest.Must(t, os.Rename(path, kept))
+	gittest.Must(t, os.Symlink(kept, path))
+	changes(t, Uninstall, "claude", Options{Root: root})
+	if got := get(t, kept); strings.Contains(got, program) || get(t, path) != got {
+		t.Errorf("left %q", got)
+	}
+}
+
 func TestBadFilesAreLeftAlone(t *testing.T) {
 	for _, c := range [][4]string{
 		{"claude", ".claude/settings.json", "{\n\"a\": ", "not JSON: line 2"},
