@@ -174,6 +174,16 @@ func (e *event) report() ledger.Report {
 	return ledger.Report{Key: digest(e.agent, e.session, t.id, string(t.kind), t.target, t.workdir), Stamp: t.stamp, Via: e.via}
 }
 
+// receiptKey ties a check's result to its start. Where calls have no ID it covers
+// the directory, or the same command run elsewhere could finish a call at the
+// top of the work tree that the user had declined.
+func (e *event) receiptKey() string {
+	if e.tool.id == "" {
+		return digest(e.report().Key, e.dir())
+	}
+	return e.report().Key
+}
+
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:10])

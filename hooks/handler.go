@@ -140,17 +140,17 @@ func (h handler) beginReceipt() error {
 		return nil
 	}
 	return checks.Begin(checks.Call{
-		Key: h.report().Key, Command: command, Dir: dir,
+		Key: h.receiptKey(), Command: command, Dir: dir,
 		Who: notes.Who{Agent: h.agent, Session: h.session, Model: h.model},
 	})
 }
 
 func (h handler) afterTool() {
-	report, r := h.report(), h.result
+	r := h.result
 	if h.tool.background {
 		r = result{}
 	}
-	if _, err := ledger.Default().Finish(ledger.Outcome{Report: report, Session: h.session, Exit: r.exit, Failed: r.failed}); err != nil {
+	if _, err := ledger.Default().Finish(ledger.Outcome{Report: h.report(), Session: h.session, Exit: r.exit, Failed: r.failed}); err != nil {
 		h.warn(fmt.Errorf("the outcome is not in the ledger: %w", err))
 	}
 	if h.tool.kind != ledger.Shell {
@@ -159,7 +159,7 @@ func (h handler) afterTool() {
 	if h.remote {
 		r.exit = nil
 	}
-	h.try("record the check", func() error { return checks.End(report.Key, r.exit, r.output) })
+	h.try("record the check", func() error { return checks.End(h.receiptKey(), r.exit, r.output) })
 	h.fileSpooled()
 }
 
