@@ -123,7 +123,7 @@ func TestAdoptsAGptmeLedger(t *testing.T) {
 	fill(t, l, 1)
 	writeLines(t, l.Path, append(readLines(t, l.Path), old[0])...) // the old plugin is still installed
 	fill(t, l, 1)
-	if audit := sound(t, l); audit.Lines != 9 || audit.Unchained != 7 {
+	if audit := sound(t, l); audit.Lines != 9 || audit.Unchained != 7 || len(audit.Notes) != 1 || audit.Notes[0].Line != 8 {
 		t.Errorf("%+v", audit)
 	}
 	if got := targets(t, l, Filter{Session: "ses-0002", Type: "save"}); !slices.Equal(got, []string{"docs/résumé & notes.md"}) {

@@ -12,6 +12,7 @@ import (
 
 // progress is how far the verifier has followed one chain.
 type progress struct {
+	pruned  int64 // the entries in archives that were deleted
 	last    link  // the highest entry so far
 	lastAt  place // where it is
 	gaps    []gap // entries passed over, which may still turn up
@@ -53,7 +54,7 @@ func (v *verifier) entry(s sealed) {
 		v.chains[s.chain] = p
 		if s.seq > 1 && v.at.line == 1 && gjson.GetBytes(s.covered, "follows").Exists() {
 			v.note("the chain starts at entry %d; older archives are not here", s.seq)
-			p.last = link{s.chain, s.seq - 1, s.prev}
+			p.pruned, p.last = s.seq-1, link{s.chain, s.seq - 1, s.prev}
 		}
 	}
 	if bytes.Contains(s.covered, []byte(`, "torn": "`)) {
@@ -143,10 +144,11 @@ func (v *verifier) finish() {
 		p := v.chains[at.chain]
 		for _, w := range witnesses {
 			switch {
-			case p == nil || at.seq <= p.last.seq+p.damaged:
+			case p == nil || at.seq <= p.pruned:
 				if w.counted {
 					v.Foreign++
 				}
+			case at.seq <= p.last.seq+p.damaged: // already reported as dropped or damaged
 			case at.seq > furthest[at.chain].seq:
 				furthest[at.chain] = w
 			}

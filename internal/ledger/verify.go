@@ -221,5 +221,8 @@ func (v *verifier) unchained(line []byte) {
 		v.damage(Edited, "the line does not match its receipt_hash")
 	default:
 		v.Unchained++
+		if len(v.chains) > 0 {
+			v.note("this line is outside the chain: gptme-action-receipts is still installed, or someone added it")
+		}
 	}
 }

@@ -99,7 +99,12 @@ func TestAnchorsExposeARewrittenHead(t *testing.T) {
 	if err != nil || len(audit.Problems) > 0 || audit.Anchors != 1 || audit.Foreign != 1 {
 		t.Fatalf("%+v, %v", audit, err)
 	}
-	writeLines(t, l.Path, readLines(t, l.Path)[:3]...)
+	lines := readLines(t, l.Path)
+	writeLines(t, l.Path, append(lines[:4:4], lines[4][:99])...)
+	if audit, err := l.Verify(anchors); err != nil || audit.Foreign != 1 {
+		t.Errorf("the receipt of a damaged line counts as another ledger's: %+v, %v", audit, err)
+	}
+	writeLines(t, l.Path, lines[:3]...)
 	check(t, os.Remove(l.calls().headPath()))
 	sound(t, l)
 	if got := faults(t, l, anchors...); got != "4 cut off" {
