@@ -52,11 +52,30 @@ func (k *killer) strike(begun func() bool, args ...string) (answered bool) {
 	return stdout.Len() > 0
 }
 
+// likePasses stores n passes like model, each on a tree of its own, and returns
+// their IDs. Revoking one receipt again and again would write nothing.
+func (s *subject) likePasses(model *notes.Receipt, n int) (ids []string) {
+	repo, err := git.Open(s.Dir)
+	gittest.Must(s.t, err)
+	defer repo.Close()
+	var passes []*notes.Receipt
+	for i := range n {
+		pass := *model
+		pass.Tree = repo.Format.Hash(git.Object{Kind: git.KindBlob, Data: fmt.Append(nil, i)})
+		pass.Keys = []string{pass.Tree}
+		gittest.Must(s.t, pass.Seal())
+		passes, ids = append(passes, &pass), append(ids, pass.ID)
+	}
+	gittest.Must(s.t, notes.Open(repo).Append(passes...))
+	return ids
+}
+
 func TestKillsWhileWritingLoseNoReceipt(t *testing.T) {
 	t.Parallel()
 	onEachStore(t, func(t *testing.T, s *subject) {
-		k, target, staleLocks := newKiller(s), s.pass(), 0
-		inProcess := git.Libgit2Version() != "" && git.SHA1.IsID(target.Tree) // otherwise git holds the lock, and outlives us
+		k, first, staleLocks := newKiller(s), s.pass(), 0
+		targets := s.likePasses(first, 600)                                  // about one round in nine ends without a kill
+		inProcess := git.Libgit2Version() != "" && git.SHA1.IsID(first.Tree) // otherwise git holds the lock, and outlives us
 		// A record's ID goes into the journal just before the record goes into the notes.
 		journal := func() []string {
 			data, err := os.ReadFile(s.Path(".git/receipts/journal.v1"))
@@ -64,7 +83,7 @@ func TestKillsWhileWritingLoseNoReceipt(t *testing.T) {
 			return strings.Fields(string(data))
 		}
 		for round := 0; k.kills < 250; round++ {
-			args, before := []string{"revoke", target.ID}, len(journal())
+			args, before := []string{"revoke", targets[round]}, len(journal())
 			if round%3 == 0 {
 				s.Write("file", fmt.Sprint(round%30))
 				args = []string{"run", "--force", "--json"}
@@ -80,7 +99,7 @@ func TestKillsWhileWritingLoseNoReceipt(t *testing.T) {
 		s.Git("gc", "-q")
 		s.intact(s.Repo)
 		t.Logf("%d kills, %d of which left a lock; %d records begun, %d stored, %d acknowledged",
-			k.kills, staleLocks, len(journal()), len(recordsIn(t, s.Repo)), len(s.acknowledged))
+			k.kills, staleLocks, len(journal()), len(recordsIn(t, s.Repo))-len(targets), len(s.acknowledged))
 	})
 }
 
