@@ -4,18 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"git-receipts/internal/git"
 	"git-receipts/internal/text"
 	"git-receipts/notes"
 )
-
-// Quiet reports whether the arguments of a push ask for errors only.
-func Quiet(args []string) bool {
-	return slices.Contains(args, "-q") || slices.Contains(args, "--quiet")
-}
 
 // showStatuses words git's machine-readable report as its usual one, less the notes.
 func showStatuses(out []byte) {

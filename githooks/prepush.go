@@ -35,7 +35,8 @@ func PrePush(ctx context.Context, p *checks.Project, name, url string, input io.
 	push, _ := shell.ParsePush(args) // git has accepted them
 	handled, isHandled := strings.CutPrefix(os.Getenv(handledVariable), handledPrefix(p.Repo))
 	at := slices.IndexFunc(updates, func(u Update) bool { return u.Ref == notes.Ref })
-	if at >= 0 && (!isHandled || handled == "" || updates[at].Object != handled) {
+	isParcel := at >= 0 && isHandled && handled != "" && updates[at].Object == handled
+	if at >= 0 && !isParcel {
 		remedy := "git receipts sync " + text.Quote(text.WithoutPassword(name))
 		if push.Mirror {
 			remedy = pushCommand(updates, name, args)

@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"git-receipts/githooks/pushplan"
 	"git-receipts/internal/checks"
-	"git-receipts/internal/git"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
-	"git-receipts/notes"
 )
 
 // ErrGitFailed reports a git push that failed and has said why itself.
@@ -75,46 +72,9 @@ func prove(ctx context.Context, p *checks.Project, plan *pushplan.Plan, options 
 		}
 		ran = ran || slices.ContainsFunc(runs, func(run *checks.Run) bool { return !run.Reused })
 		if at := slices.IndexFunc(runs, func(run *checks.Run) bool { return !run.Passed() }); at >= 0 {
-			return ran, hint.With(fmt.Errorf("%w: %s did not pass for %s, so nothing was sent", ErrRefused, runs[at].Check.Label(), text.Line(tip.ref)), "mend it, commit, and push again")
+			err := fmt.Errorf("%w: %s did not pass for %s, so nothing was sent", ErrRefused, runs[at].Check.Label(), text.Line(tip.ref))
+			return ran, hint.With(err, "mend it, commit, and push again")
 		}
 	}
 	return ran, nil
-}
-
-// combinable reports whether the notes can be one more refspec of a push. With
-// these options git would refuse that, force the notes too, or hand the refspec
-// on to submodules.
-func combinable(plan *pushplan.Plan, config git.Config) bool {
-	return !plan.All && !plan.Delete && !plan.Force && !plan.Prune && !config.Bool("push.recurseSubmodules") && !config.Bool("submodule.recurse") &&
-		!slices.ContainsFunc(plan.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--por") || strings.HasPrefix(flag, "--recu") }) &&
-		!slices.ContainsFunc(plan.Updates, func(u pushplan.Update) bool { return u.Ref == notes.Ref })
-}
-
-// mirrorArgs spells out --mirror, less the refs that hold this clone's own runs.
-func mirrorArgs(plan *pushplan.Plan) []string {
-	flags := slices.DeleteFunc(slices.Clone(plan.Flags), func(flag string) bool { return strings.HasPrefix(flag, "--m") })
-	return slices.Concat([]string{"-c", "remote." + plan.Remote + ".mirror=false", "push", "--prune"}, flags,
-		[]string{"--", plan.Remote, "+refs/*:refs/*", "^" + notes.Ref, "^refs/receipts/*"})
-}
-
-// explicitArgs spells out a plan, since a refspec for the notes would keep git
-// from applying its defaults.
-func explicitArgs(plan *pushplan.Plan, config git.Config) []string {
-	args := slices.Concat(plan.Flags, []string{"--", plan.Remote}, plan.Refspecs)
-	if len(plan.Refspecs) > 0 || plan.Tags {
-		return args
-	}
-	for _, update := range plan.Updates {
-		branch, isBranch := strings.CutPrefix(update.Source, "refs/heads/")
-		if isBranch && config.Bool("push.autoSetupRemote") && config.Get("branch."+branch+".merge") == "" &&
-			config.Get("push.default") != "matching" && config.Get("remote."+plan.Remote+".push") == "" {
-			args = slices.Insert(args, 0, "--set-upstream")
-		}
-		if refspec := update.Source + ":" + update.Ref; update.Force {
-			args = append(args, "+"+refspec)
-		} else if !strings.HasPrefix(update.Ref, "refs/tags/") || !update.Unchanged {
-			args = append(args, refspec)
-		}
-	}
-	return args
 }

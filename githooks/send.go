@@ -33,7 +33,7 @@ func (s *sender) all(plan *pushplan.Plan, updates []Update) error {
 	if err := cmp.Or(errRemotes, errConfig); err != nil {
 		return err
 	}
-	if len(remotes) == 1 && !plan.Mirror && combinable(plan, config) && !s.project.Sandboxed() {
+	if len(remotes) == 1 && combinable(plan, config) && !s.project.Sandboxed() {
 		if done, err := s.together(explicitArgs(plan, config), remotes[0], updates); done || err != nil {
 			return err
 		}

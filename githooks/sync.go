@@ -49,7 +49,8 @@ func Sync(ctx context.Context, p *checks.Project, name string) (Synced, error) {
 			return done, err
 		}
 		sent, err := p.Store.Publish(ctx, remote, keys)
-		if done.Sent += sent; err != nil {
+		done.Sent += sent
+		if err != nil {
 			return done, err
 		}
 	}

@@ -77,7 +77,8 @@ func (l layout) rewrite(edits git.Edits, key string, old []filed, lines []string
 // extend adds the edits, if any are needed, that give a note the lines.
 func (l layout) extend(edits git.Edits, key string, held []filed, lines []string) error {
 	old, err := l.lines(held)
-	if lines = union(old, lines); err != nil || len(lines) == len(old) {
+	lines = union(old, lines)
+	if err != nil || len(lines) == len(old) {
 		return err
 	}
 	return l.rewrite(edits, key, held, lines)

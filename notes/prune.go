@@ -17,7 +17,8 @@ func (l layout) rootAt(commit string) (root string, pruned bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	if root = object.Header("tree"); !strings.HasPrefix(object.Message(), "Notes removed by 'git notes prune'") {
+	root = object.Header("tree")
+	if !strings.HasPrefix(object.Message(), "Notes removed by 'git notes prune'") {
 		return root, false, nil
 	}
 	before, _, err := l.rootAt(object.Header("parent"))

@@ -115,16 +115,26 @@ func (s *Store) Publish(ctx context.Context, remote Remote, keys []string) (int,
 		// The words of a rejection do not tell a race from a refusal; whether the ref has moved does.
 		answers := git.ParsePush(out)
 		if len(answers) > 0 && attempt < maxAttempts {
-			time.Sleep(rand.N(time.Duration(min(attempt-1, 10))*40*time.Millisecond + 1))
-			if now, errAsk := s.catchUp(ctx, remote); errAsk == nil && now != parcel.base {
+			time.Sleep(jitter(attempt))
+			switch now, errAsk := s.catchUp(ctx, remote); {
+			case errAsk == nil && now != parcel.base:
 				stuck = 0
 				continue
-			} else if stuck++; errAsk == nil && stuck < 4 && mentions(err, "cannot lock ref") {
-				continue // the winner had yet to finish
+			case errAsk == nil && stuck < maxStuck && mentions(err, "cannot lock ref"):
+				stuck++
+				continue
 			}
 		}
 		return 0, errors.Join(newUnsentError(remote, parcel, answers, err), s.owe(remote, parcel))
 	}
+}
+
+// maxStuck bounds the retries while the winner of a race still holds the remote's lock.
+const maxStuck = 3
+
+// jitter is a random pause, of none at first and then of up to 400 ms.
+func jitter(attempt int) time.Duration {
+	return rand.N(time.Duration(min(attempt-1, 10))*40*time.Millisecond + 1)
 }
 
 // catchUp returns the commit that the remote's notes are at now.

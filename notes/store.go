@@ -99,7 +99,8 @@ func (s *Store) Keep(choose func([]*Receipt) []*Receipt) (removed int, err error
 			}
 			return v.layout.rewrite(edits, key, blobs, lacking(lines, dropped))
 		})
-		if removed = len(gone); err != nil {
+		removed = len(gone)
+		if err != nil {
 			return "", err
 		}
 		return v.layout.apply(v.root, edits)

@@ -139,7 +139,8 @@ func (e *entry) parse(data []byte, idSize int, version uint32, previous string) 
 		return 0
 	}
 	e.fixed, e.flags = view(data[:at]), uint32(binary.BigEndian.Uint16(data[at:]))
-	if at += 2; e.flags&flagExtended != 0 {
+	at += 2
+	if e.flags&flagExtended != 0 {
 		e.flags |= uint32(binary.BigEndian.Uint16(data[at:])) << 16
 		at += 2
 	}
@@ -149,7 +150,8 @@ func (e *entry) parse(data []byte, idSize int, version uint32, previous string) 
 			return 0
 		}
 		drop = drop<<7 | int(data[at]&0x7f)
-		if more = data[at]&0x80 != 0; more {
+		more = data[at]&0x80 != 0
+		if more {
 			drop++
 		}
 	}
@@ -157,7 +159,8 @@ func (e *entry) parse(data []byte, idSize int, version uint32, previous string) 
 	if length < 0 || drop > len(previous) {
 		return 0
 	}
-	if e.path = view(data[at : at+length]); version < 4 {
+	e.path = view(data[at : at+length])
+	if version < 4 {
 		return (at + length + 8) &^ 7
 	}
 	e.path = previous[:len(previous)-drop] + e.path

@@ -55,10 +55,8 @@ func (s *stamper) stamp(stat *unix.Stat_t) uint64 {
 	if stat.Ctim.Nsec == 0 {
 		tick = coarseTick
 	}
-	for until := min(changed, s.start) + tick; until > s.start; {
-		if latest := s.settled.Load(); latest >= until || s.settled.CompareAndSwap(latest, until) {
-			break
-		}
+	if until := min(changed, s.start) + tick; until > s.start {
+		s.settleBy(until)
 	}
 	const prime = 0x100000001b3
 	sum := uint64(changed)
@@ -66,6 +64,15 @@ func (s *stamper) stamp(stat *unix.Stat_t) uint64 {
 		sum = sum*prime ^ part
 	}
 	return sum
+}
+
+// settleBy raises settled to a time, and never lowers it.
+func (s *stamper) settleBy(until int64) {
+	for {
+		if latest := s.settled.Load(); latest >= until || s.settled.CompareAndSwap(latest, until) {
+			return
+		}
+	}
 }
 
 // Settle waits until any write to a file will show in its stamp. That is at

@@ -98,7 +98,8 @@ func (s *survey) visit(fd int, prefix string, first, end int) error {
 			return &fs.PathError{Op: "open", Path: below, Err: err}
 		}
 		present = append(present, name)
-		if visit := func() error { return s.visit(child, below, from, to) }; !s.workers.TryGo(visit) {
+		visit := func() error { return s.visit(child, below, from, to) }
+		if !s.workers.TryGo(visit) { // every worker is busy
 			if err := visit(); err != nil {
 				return err
 			}

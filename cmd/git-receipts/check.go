@@ -52,23 +52,32 @@ func (c *checkCmd) line() string {
 	return text.Command(words...)
 }
 
-func (c *checkCmd) set(out *printer, repo *git.Repo) (err error) {
-	where := "this clone"
-	if !c.Local {
-		if where, err = config.FileName, repo.NeedWorkTree(); err == nil {
-			err = config.SetCheck(filepath.Join(repo.Root, config.FileName), c.Name, c.line())
-		}
-	}
-	if local, _ := checks.ReadLocal(repo.StateDir()); err == nil && (c.Local || (local != nil && local.Off)) {
-		err = checks.EditLocal(repo.StateDir(), func(local *checks.Local) error {
-			if local.Off = false; c.Local {
-				return local.Set(c.Name, c.line())
-			}
-			return nil
+func (c *checkCmd) store(repo *git.Repo) error {
+	if c.Local {
+		return checks.EditLocal(repo.StateDir(), func(local *checks.Local) error {
+			local.Off = false
+			return local.Set(c.Name, c.line())
 		})
 	}
-	if err != nil {
+	if err := repo.NeedWorkTree(); err != nil {
 		return err
+	}
+	if err := config.SetCheck(filepath.Join(repo.Root, config.FileName), c.Name, c.line()); err != nil {
+		return err
+	}
+	if local, _ := checks.ReadLocal(repo.StateDir()); local != nil && local.Off {
+		return setOff(repo, false)
+	}
+	return nil
+}
+
+func (c *checkCmd) set(out *printer, repo *git.Repo) error {
+	if err := c.store(repo); err != nil {
+		return err
+	}
+	where := config.FileName
+	if c.Local {
+		where = "this clone"
 	}
 	out.Printf("set in %s: %s runs `%s`\n", where, c.Name, text.Line(c.line()))
 	if repo.Root != "" && !install.Live(repo) {
@@ -79,13 +88,19 @@ func (c *checkCmd) set(out *printer, repo *git.Repo) (err error) {
 	return nil
 }
 
-func (c *checkCmd) toggle(out *printer, repo *git.Repo) error {
-	err := checks.EditLocal(repo.StateDir(), func(local *checks.Local) error {
-		local.Off = c.Off
+const gatesOff = "the gates are off in this clone; to turn them on: git receipts check --on\n"
+
+func setOff(repo *git.Repo, off bool) error {
+	return checks.EditLocal(repo.StateDir(), func(local *checks.Local) error {
+		local.Off = off
 		return nil
 	})
+}
+
+func (c *checkCmd) toggle(out *printer, repo *git.Repo) error {
+	err := setOff(repo, c.Off)
 	if err == nil && c.Off {
-		out.Printf("the gates are off in this clone; to turn them on: git receipts check --on\n")
+		out.Printf(gatesOff)
 	} else if err == nil {
 		out.Printf("the gates are on\n")
 	}

@@ -40,7 +40,8 @@ func run(args []string) int {
 	case errors.Is(err, errNo) || errors.Is(err, githooks.ErrGitFailed):
 		return exitNo
 	}
-	switch app.errs.Error(err); {
+	app.errs.Error(err)
+	switch {
 	case errors.Is(err, githooks.ErrRefused):
 		return exitNo
 	case errors.Is(err, checks.ErrInterrupted):

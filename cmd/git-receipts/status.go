@@ -49,7 +49,7 @@ func (c *statusCmd) Run(app *app) error {
 		}
 	}
 	if status.Off {
-		out.Printf("the gates are off in this clone; to turn them on: git receipts check --on\n")
+		out.Printf(gatesOff)
 	}
 	if status.Next != "" {
 		out.Printf("next: %s\n", status.Next)
@@ -99,6 +99,8 @@ func nextStep(project *checks.Project, working, head checks.Verdict) string {
 	switch {
 	case len(working.Results)+len(head.Results) == 0:
 		return "git receipts init"
+	case working.Uncovered() && !head.Blocks():
+		return "commit, undo or ignore what no receipt can cover, then: git receipts run"
 	case working.Blocks() && working.Tree == head.Tree && project.NeverSynced():
 		return "git receipts sync, for the receipts of others; or " + project.Remedy(working, "")
 	case working.Blocks():

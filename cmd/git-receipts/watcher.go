@@ -89,7 +89,8 @@ func (w *runWatcher) say(line string) {
 }
 
 func (w *runWatcher) endLine() {
-	if w.erase(); w.midLine {
+	w.erase()
+	if w.midLine {
 		_, _ = w.show([]byte("\n"))
 	}
 }
@@ -109,7 +110,8 @@ func (w *runWatcher) Finished(run *checks.Run) {
 		}
 		w.running = slices.Delete(w.running, at, at+1)
 	}
-	if w.endLine(); run.Receipt == nil || (run.Reused && w.skipReused) {
+	w.endLine()
+	if run.Receipt == nil || (run.Reused && w.skipReused) {
 		return // without a receipt, an error follows
 	}
 	mark := w.out.Mark(checks.State(run.Receipt.Outcome))

@@ -82,7 +82,8 @@ func (a *attempt) conclude(p *Project, c *rule, end ending, output *capture, aft
 func (a *attempt) changed(p *Project, c *rule, after *tree.Snapshot) ([]string, error) {
 	differing, errDiffering := c.paths.Changed(p.trees, a.Record.Tree, after.ID)
 	moved, errMoved := after.MovedSince(a.Moves, p.trees, c.paths)
-	changed := slices.Concat(differing, moved, a.Stamps.Written(after.Stamps(c.paths, c.rewrites)), a.Folders.Moved(after.FolderStamps(c.paths)))
+	written := a.Stamps.Written(after.Stamps(c.paths, c.rewrites))
+	changed := slices.Concat(differing, moved, written, a.Folders.Moved(after.FolderStamps(c.paths)))
 	for _, doubt := range after.Unseen(c.paths) {
 		changed = append(changed, doubt.Path)
 	}

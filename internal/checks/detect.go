@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -48,8 +49,9 @@ func (f folder) read(names ...string) (content string) {
 
 func (f folder) makesTest() bool {
 	for line := range strings.Lines(f.read("GNUmakefile", "makefile", "Makefile")) {
-		targets, rest, isRule := strings.Cut(line, ":")
-		if isRule && !strings.HasPrefix(rest, "=") && line[0] != '\t' && !strings.ContainsAny(targets, "#=") && slices.Contains(strings.Fields(targets), "test") {
+		targets, rest, hasColon := strings.Cut(line, ":")
+		isRule := hasColon && !strings.HasPrefix(rest, "=") && line[0] != '\t' && !strings.ContainsAny(targets, "#=")
+		if isRule && slices.Contains(strings.Fields(targets), "test") {
 			return true
 		}
 	}
@@ -103,14 +105,20 @@ func (f folder) python() config.Check {
 	case f.has("pytest.ini", "conftest.py", "tests/conftest.py") ||
 		strings.Contains(f.read("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt"), "pytest"):
 	default:
-		// unittest passes when it finds no tests, so it is chosen only for tests that are written for it.
-		for _, dir := range []string{"tests", "test", "."} {
-			names, _ := fs.Glob(os.DirFS(string(f)), path.Join(dir, "test_*.py"))
-			if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.Contains(f.read(name), "TestCase") }) {
-				check.Run = "python3 -m unittest discover -s " + dir
-				break
-			}
-		}
+		check.Run = cmp.Or(f.unittest(), check.Run)
 	}
 	return check
+}
+
+// unittest returns the command for tests that are all written for unittest, or "".
+// It would pass if it found none.
+func (f folder) unittest() string {
+	foreign := func(name string) bool { return !strings.Contains(f.read(name), "TestCase") }
+	for _, dir := range []string{"tests", "test", "."} {
+		names, _ := fs.Glob(os.DirFS(string(f)), path.Join(dir, "test_*.py"))
+		if len(names) > 0 && !slices.ContainsFunc(names, foreign) {
+			return "python3 -m unittest discover -s " + dir
+		}
+	}
+	return ""
 }

@@ -25,7 +25,8 @@ func IgnoreOutput(repo *git.Repo) (added []string, err error) {
 			}
 		}
 	}
-	if slices.Sort(added); len(added) == 0 {
+	slices.Sort(added)
+	if len(added) == 0 {
 		return nil, nil
 	}
 	exclude := filepath.Join(repo.CommonDir, "info", "exclude")

@@ -22,7 +22,8 @@ const minIDDigits = 6
 func (p *Project) Find(prefix string) (*notes.Receipt, error) {
 	view, err := p.View()
 	var found []*notes.Receipt
-	if prefix = strings.ToLower(prefix); err == nil && len(prefix) >= minIDDigits && git.IsHex(prefix) {
+	prefix = strings.ToLower(prefix)
+	if err == nil && len(prefix) >= minIDDigits && git.IsHex(prefix) {
 		found, err = view.Find(prefix)
 	}
 	switch {
@@ -48,7 +49,8 @@ func (p *Project) Recent(limit int) ([]*notes.Receipt, error) {
 		if err != nil {
 			return nil, err
 		}
-		if recent = append(recent, found...); len(recent) >= limit {
+		recent = append(recent, found...)
+		if len(recent) >= limit {
 			break
 		}
 	}

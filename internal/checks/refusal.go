@@ -43,7 +43,7 @@ func (p *Project) Remedy(v Verdict, elsewhere string) string {
 	}
 	run := "git receipts run " + strings.Join(names, " ")
 	switch {
-	case v.Commit == "" && slices.ContainsFunc(v.Results, func(r Result) bool { return r.uncovered }):
+	case v.Uncovered():
 		return run + " --rev HEAD"
 	case v.Commit == "" || (v.Commit == p.Repo.Head().ID && p.onDisk(v.Tree)):
 		return run

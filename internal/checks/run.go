@@ -124,7 +124,8 @@ func (r *runner) one(ctx context.Context, c *rule, run *Run) error {
 		return err
 	}
 	here := sync.OnceValue(func() conditions { return c.measure(ctx, p.Repo.Root) })
-	if run.Receipt, run.Why = p.reusable(result, here); run.Receipt != nil && !r.options.Force {
+	run.Receipt, run.Why = p.reusable(result, here)
+	if run.Receipt != nil && !r.options.Force {
 		run.Reused = true
 		r.tell(func(w Watcher) { w.Finished(run) })
 		return nil
@@ -133,7 +134,8 @@ func (r *runner) one(ctx context.Context, c *rule, run *Run) error {
 		run.Why = since
 	}
 	run.Receipt, run.Last = nil, p.lastRun(c).Duration
-	if run.Spooled = p.Sandboxed(); !run.Spooled {
+	run.Spooled = p.Sandboxed()
+	if !run.Spooled {
 		if err := p.writable(); err != nil {
 			return err
 		}
@@ -171,7 +173,8 @@ func (r *runner) earn(ctx context.Context, run *Run, result Result, root string,
 		return err
 	}
 	end := execute(ctx, c.Run, at.repo.Root, c.Timeout, output)
-	if run.Ended.Store(true); ctx.Err() != nil {
+	run.Ended.Store(true)
+	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
 	attempt.Record.DurationMS = time.Since(attempt.Record.Time).Milliseconds()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,8 +74,8 @@ func chooseKey(given string) (string, error) {
 }
 
 func addSigner(path string, who Trusted, public string) (added bool, err error) {
-	data, err := files.Read(path, config.MaxSize)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := readSigners(path)
+	if err != nil {
 		return false, err
 	}
 	signers, err := notes.ParseSigners(who.Signers, data)

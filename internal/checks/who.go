@@ -35,7 +35,8 @@ func inAgent() bool {
 // whoAmI describes this process's user; actor may be empty.
 func (p *Project) whoAmI(actor string) notes.Who {
 	who := notes.Who{Actor: actor}
-	if who.Agent, who.Session = callingAgent(); who.Agent == "gptme" {
+	who.Agent, who.Session = callingAgent()
+	if who.Agent == "gptme" {
 		who.Model = os.Getenv("GPTME_MODEL")
 	}
 	return p.complete(who)
@@ -46,7 +47,8 @@ const maxWho = 200
 
 // complete names the actor where nobody else has.
 func (p *Project) complete(who notes.Who) notes.Who {
-	if who.Actor = cmp.Or(who.Actor, os.Getenv("RECEIPTS_ACTOR")); who.Actor == "" {
+	who.Actor = cmp.Or(who.Actor, os.Getenv("RECEIPTS_ACTOR"))
+	if who.Actor == "" {
 		_, address, _ := strings.Cut(p.Store.Identity(), "<")
 		who.Actor = strings.TrimSuffix(address, ">")
 	}

@@ -92,7 +92,8 @@ func (c *Checkout) attachSubmodules(ctx context.Context, from, repo *Repo) error
 		if own := submoduleWith(filepath.Join(from.Root, path), commit); own != nil {
 			_, err = c.attach(ctx, own, commit, filepath.Join(repo.Root, path))
 		} else { // active for this command only, so that the shared config is not written
-			_, err = repo.Command(ctx, Quietly("--literal-pathspecs", "-c", "submodule.active=.", "submodule", "update", "--checkout", "--recursive", "--", path)...).Output()
+			update := Quietly("--literal-pathspecs", "-c", "submodule.active=.", "submodule", "update", "--checkout", "--recursive", "--", path)
+			_, err = repo.Command(ctx, update...).Output()
 		}
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -25,19 +26,13 @@ func (r *Repo) ReplacedContent() (ids []string, err error) {
 
 // mayReplace spares the usual repository, which has no such refs, a git process.
 func (r *Repo) mayReplace() bool {
-	if loose, _ := os.ReadDir(filepath.Join(r.CommonDir, "refs", "replace")); len(loose) > 0 {
-		return true
+	holds := func(store, name string) bool {
+		data, _ := os.ReadFile(filepath.Join(r.CommonDir, store))
+		return bytes.Contains(data, []byte(name))
 	}
-	stores := []string{"packed-refs"}
+	loose, _ := os.ReadDir(filepath.Join(r.CommonDir, "refs", "replace"))
 	tables, _ := os.ReadDir(filepath.Join(r.CommonDir, "reftable"))
-	for _, table := range tables {
-		stores = append(stores, filepath.Join("reftable", table.Name()))
-	}
-	for _, store := range stores {
-		// A reftable leaves out the start that a name shares with the last, such as refs/remotes.
-		if data, _ := os.ReadFile(filepath.Join(r.CommonDir, store)); bytes.Contains(data, []byte("place/")) {
-			return true
-		}
-	}
-	return false
+	// A reftable leaves out the start that a name shares with the last, such as refs/remotes.
+	inTable := func(table os.DirEntry) bool { return holds("reftable/"+table.Name(), "place/") }
+	return len(loose) > 0 || holds("packed-refs", " refs/replace/") || slices.ContainsFunc(tables, inTable)
 }

@@ -120,7 +120,8 @@ func (r *Repo) openPlain(dir string) bool {
 			return true
 		}
 	}
-	if r.Root = ""; objects != nil {
+	r.Root = ""
+	if objects != nil {
 		objects.Close()
 	}
 	return false
