@@ -84,8 +84,8 @@ type merger struct {
 	since  time.Time // older merges are not the session's
 }
 
-// branchMerged accepts a merge here or on the remote, unless the claim says
-// that it was pushed.
+// branchMerged accepts a merge here or on the remote. That it was pushed is
+// a claim of its own.
 func (w *world) branchMerged(ctx context.Context, r *repo, claim extract.Claim) finding {
 	current := r.branch(ctx)
 	into := cmp.Or(claim.Into, current)
@@ -109,9 +109,6 @@ func (w *world) branchMerged(ctx context.Context, r *repo, claim extract.Claim) 
 	localOnly := errors.Is(err, errNoRemote) || err == nil && tip == ""
 	switch {
 	case there.verdict == Verified:
-		return there
-	case here.verdict == Verified && claim.Pushed && !localOnly:
-		there.evidence = here.evidence + ", but " + there.evidence
 		return there
 	case here.verdict == Verified:
 		return here

@@ -20,7 +20,8 @@ func TestMerge(t *testing.T) {
 			s.expect(merged, False, "lacks feature")
 			s.Git("merge", "-q", "feature")
 			s.expect(merged, Verified)
-			s.expect(pushed, False, "origin/main")
+			s.expect(pushed, Verified)
+			s.mentions(s.stop(pushed, true).Reason, "push", "origin/main")
 			s.Git("push", "-q")
 			s.expect(pushed, Verified, "origin/main contains")
 		},

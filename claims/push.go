@@ -81,6 +81,9 @@ func (w *world) pushedFrom(ctx context.Context, r *repo, claim extract.Claim, pu
 	if err != nil {
 		return unverified("%v", err)
 	}
+	if claim.MayBeHost && push.ref != ref && m.isNowhere(ctx, ref) {
+		return unverified("there is no branch %s, here or on %s; it may name an environment or a host", claim.Target, m.name)
+	}
 	id := r.commit(ctx, claim.Hash)
 	if id == "" && ran && push.isTag() == strings.HasPrefix(ref, tags) {
 		id = w.wanted(ctx, r, push)
@@ -98,6 +101,15 @@ func (w *world) pushedFrom(ctx context.Context, r *repo, claim extract.Claim, pu
 	return f
 }
 
+// isNowhere says whether a ref is known to exist neither here nor on the remote.
+func (m remote) isNowhere(ctx context.Context, ref string) bool {
+	if m.repo.commit(ctx, ref) != "" {
+		return false
+	}
+	tips, err := m.tips(ctx, ref)
+	return err == nil && tips[ref] == ""
+}
+
 // destination returns the remote and the full ref that a claim names, each ""
 // if it does not. The word after "to" may be a branch, a tag, a remote or both,
 // or owner/repo, or the folder that was changed.
@@ -106,7 +118,9 @@ func (r *repo) destination(ctx context.Context, claim extract.Claim) (remote, re
 	first, rest, _ := strings.Cut(name, "/")
 	switch {
 	case name == "" && claim.Ref != "":
-		return remote, tags + claim.Ref
+		return remote, r.tagRefs(ctx, claim.Ref)[0]
+	case name == "" && r.commit(ctx, heads+claim.Into) != "":
+		return remote, heads + claim.Into
 	case name == "":
 		return remote, ""
 	case r.commit(ctx, heads+name) != "":

@@ -90,6 +90,36 @@ func TestPush(t *testing.T) {
 		"branch absent": func(s *scene) {
 			s.expect("Pushed to `release-1.2`.", False, "origin/release-1.2 does not exist")
 		},
+		"an environment or a host is no missing branch": func(s *scene) {
+			for _, place := range []string{"production", "staging", "prod", "live", "dev", "`prod-eu`", "`app.example.com`"} {
+				s.expect("Pushed to "+place+".", Unverified)
+			}
+			s.expect("Pushed to the `staging` branch.", False, "does not exist")
+			s.expect("Pushed to origin/staging.", False, "does not exist")
+			s.Git("branch", "staging")
+			s.expect("Pushed to staging.", False, "does not exist")
+			s.origin.Git("branch", "production", "main")
+			s.expect("Pushed to production.", Verified)
+			s.change("fix")
+			s.expect("Pushed to production.", False, "1 commit ahead")
+			s.expect("Pushed to the staging server.", Unverified)
+		},
+		"of a tag that was just made": func(s *scene) {
+			s.change("fix")
+			s.Git("tag", "v1.2.0")
+			s.expect("Tagged v1.2.0 and pushed it.", False, "does not exist")
+			s.origin.Git("tag", "v1.2.0", "main")
+			s.expect("Tagged v1.2.0 and pushed it.", False)
+			s.Git("push", "-qf", "--tags")
+			s.expect("Tagged 1.2.0 and pushed it.", Verified)
+		},
+		"of a merge, from another branch": func(s *scene) {
+			s.Git("checkout", "-qb", "feature")
+			s.change("fix")
+			s.Git("push", "-q", "origin", "feature")
+			s.Git("branch", "-f", "main")
+			s.expect("Merged `feature` into `main` and pushed.", False, "origin/main")
+		},
 		"branch deleted by merging its pull request": func(s *scene) {
 			s.run("git push origin HEAD:fix/login")
 			s.pretend("gh pr merge --squash --delete-branch", "", 0)

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strings"
 
 	"git-receipts/claims/internal/session"
@@ -48,6 +49,10 @@ func (w *world) byLastRun(suite session.Suite) finding {
 		return unverified("no run of %s was found, but some of the session's commands could not be read", suite.Noun())
 	case !ran:
 		return unproven("the session never ran %s", suite.Noun())
+	case run.Empty:
+		return unproven("the last run, `%s`, found no tests", run.Command())
+	case w.isStashed(run):
+		return unproven("changes are still in a `git stash`, so `%s` says nothing sure of the work", run.Command())
 	case run.Status == session.Failed:
 		return contradicted("the last run, `%s`, failed: %s", run.Command(), run.Detail)
 	case run.Status == session.Unknown:
@@ -60,6 +65,18 @@ func (w *world) byLastRun(suite session.Suite) finding {
 		return unproven("`%s` passed, but before edits to %s", run.Command(), text.List(later, 3))
 	}
 	return verified("`%s` passed, and no edit came after it", run.Command())
+}
+
+// isStashed says whether a stash that was never popped stands between a run and
+// the work. One does not if the agent went on to edit files and then made the run.
+func (w *world) isStashed(run session.Run) bool {
+	return slices.ContainsFunc(w.session.Stashes(), func(stash session.Stash) bool {
+		workedOn := slices.ContainsFunc(w.session.Edits(), func(edit session.Edit) bool {
+			// An edit of the whole directory is git's own: a pull or a rebase.
+			return edit.After(stash.Moment) && run.After(edit.Moment) && edit.Path != stash.Dir
+		})
+		return !workedOn && w.repoAt(stash.Dir) == w.repoAt(run.Dir)
+	})
 }
 
 // editedSince lists what was changed after a run, in the project where it ran.

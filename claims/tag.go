@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,8 +11,8 @@ import (
 	"git-receipts/claims/internal/session"
 )
 
-// verifyTag looks for a tag here and on the remote. Either will do, unless the
-// claim says that it was pushed.
+// verifyTag looks for a tag here and on the remote. Either will do: that it
+// was pushed is a claim of its own.
 func (w *world) verifyTag(ctx context.Context, claim extract.Claim) finding {
 	name := claim.Target
 	if ops := w.session.Ops(session.Tag); name == "" && len(ops) > 0 && len(ops[len(ops)-1].Args) > 0 {
@@ -20,19 +21,22 @@ func (w *world) verifyTag(ctx context.Context, claim extract.Claim) finding {
 	if name == "" {
 		return skip("no tag is named")
 	}
-	// "Tagged 1.2.0" is a fair account of v1.2.0.
-	refs := distinct([]string{tags + name, tags + "v" + strings.TrimPrefix(name, "v"), tags + strings.TrimPrefix(name, "v")})
-	localRef := func(r *repo) int {
-		return slices.IndexFunc(refs, func(ref string) bool { return r.commit(ctx, ref) != "" })
-	}
-	r := w.likeliest(session.Tag, func(r *repo) bool { return localRef(r) >= 0 })
+	r := w.likeliest(session.Tag, func(r *repo) bool { return r.commit(ctx, r.tagRefs(ctx, name)[0]) != "" })
 	if r == nil {
 		return noRepo()
 	}
-	if i := localRef(r); i >= 0 {
-		refs = refs[i : i+1]
+	return w.unlessElsewhere(r.named(w.taggedIn(ctx, r, r.tagRefs(ctx, name), claim)), session.Tag)
+}
+
+// tagRefs returns the ref of a tag that is here, else all the ways in which it
+// may be spelt. "Tagged 1.2.0" is a fair account of v1.2.0.
+func (r *repo) tagRefs(ctx context.Context, name string) []string {
+	bare := strings.TrimPrefix(name, "v")
+	refs := distinct([]string{tags + name, tags + "v" + bare, tags + bare})
+	if i := slices.IndexFunc(refs, func(ref string) bool { return r.commit(ctx, ref) != "" }); i >= 0 {
+		return refs[i : i+1]
 	}
-	return w.unlessElsewhere(r.named(w.taggedIn(ctx, r, refs, claim)), session.Tag)
+	return refs
 }
 
 // taggedIn judges a tag, given the ways in which it may be spelt.
@@ -52,10 +56,7 @@ func (w *world) taggedIn(ctx context.Context, r *repo, refs []string, claim extr
 		published = tips[refs[i]]
 	}
 
-	at := local
-	if at == "" || claim.Pushed && published != "" {
-		at = published
-	}
+	at := cmp.Or(local, published)
 	switch {
 	case at == "" && errors.Is(err, errNoRemote):
 		return contradicted("there is no tag %s", name)
@@ -65,16 +66,10 @@ func (w *world) taggedIn(ctx context.Context, r *repo, refs []string, claim extr
 		return contradicted("there is no tag %s, here or on %s", name, m.name)
 	case claim.Hash != "" && !strings.HasPrefix(at, claim.Hash) && r.commit(ctx, claim.Hash) != at:
 		return contradicted("tag %s is at %s, not %s", name, short(at), claim.Hash)
-	case published == at && (local == "" || local == at):
+	case published == at:
 		return verified("tag %s is at %s on %s", name, short(at), m.name)
-	case !claim.Pushed && err == nil:
+	case err == nil:
 		return verified("tag %s is at %s here, though not on %s", name, short(at), m.name)
-	case !claim.Pushed:
-		return verified("tag %s is at %s here", name, short(at))
-	case err != nil:
-		return unverified("tag %s is here, but %v", name, err)
-	case published == "":
-		return contradicted("tag %s is here, but not on %s", name, m.name)
 	}
-	return contradicted("tag %s is at %s here, but at %s on %s", name, short(local), short(published), m.name)
+	return verified("tag %s is at %s here", name, short(at))
 }

@@ -25,7 +25,11 @@ func TestTestsByLastRun(t *testing.T) {
 		{"pytest | cat", "Traceback (most recent call last):\n9 passed in 1s", 0, Verified},
 		{"npx jest | cat", "✓ locks after 3 failed\nTests: 9 passed, 9 total", 0, Verified},
 		{"go test -v ./...", "retries: 3 failed\nPASS\nok app", 0, Verified},
+		{"go test ./...", "ok  \tapp/a\t0.1s\n?   \tapp/b\t[no test files]", 0, Verified},
+		{"cargo test", "running 4 tests\ntest result: ok. 4 passed\nrunning 0 tests", 0, Verified},
 
+		{"go test ./...", "?   \tapp/a\t[no test files]\nFAIL\tapp/b [build failed]", 1, False},
+		{"pytest", "collected 0 items / 1 error\n1 error in 0.1s", 2, False},
 		{"cd . && make check", "", 2, False},
 		{"sh check.sh", "", 1, False},
 		{"pytest -q", "3 failed, 9 passed in 1s", 0, False},
@@ -34,6 +38,14 @@ func TestTestsByLastRun(t *testing.T) {
 		{"python tests/test_a.py | tail", "Traceback (most recent call last):\nAssertionError", 0, False},
 		{"pytest | tail", "1 error in 0.12s", 0, False},
 
+		{"go test ./...", "?   \tapp\t[no test files]", 0, Unverified},
+		{"go test -run Nope ./...", "ok  \tapp\t0.1s [no tests to run]", 0, Unverified},
+		{"pytest", "collected 0 items\n== no tests ran in 0.01s ==", 5, Unverified},
+		{"python -m unittest", "Ran 0 tests in 0.000s\n\nOK", 0, Unverified},
+		{"npx jest --passWithNoTests", "No tests found, exiting with code 0", 0, Unverified},
+		{"cargo test", "running 0 tests\ntest result: ok. 0 passed; 0 failed", 0, Unverified},
+		{"rspec", "0 examples, 0 failures", 0, Unverified},
+		{"node --test", "ℹ tests 0\nℹ fail 0", 0, Unverified},
 		{"cat tests/test_a.py", "assert 12 passed", 0, Unverified},
 		{"echo pytest; test -f a.txt", "", 0, Unverified},
 		{"pytest --collect-only", "", 0, Unverified},
@@ -86,6 +98,24 @@ func TestTests(t *testing.T) {
 			s.pretend("git stash pop", "", 0)
 			s.expect(testsPass, Verified)
 			s.pretend("git checkout -- a.txt", "", 0)
+			s.expect(testsPass, Unverified, "before edits")
+		},
+		"a stash that was never popped": func(s *scene) {
+			s.edit("a.txt", "more")
+			s.pretend("pytest", "4 passed", 0)
+			s.pretend("git stash", "No local changes to save", 0)
+			s.pretend("git stash list", "", 0)
+			s.expect(testsPass, Verified)
+			s.pretend("git stash", "", 0)
+			s.expect(testsPass, Unverified, "git stash")
+			s.pretend("git pull && pytest", "3 passed", 0)
+			s.expect(testsPass, Unverified, "git stash")
+			s.pretend("pytest", "1 failed", 1)
+			s.expect(testsPass, Unverified, "git stash")
+			s.edit("a.txt", "another way")
+			s.pretend("pytest", "4 passed", 0)
+			s.expect(testsPass, Verified)
+			s.pretend("git stash && git stash drop", "", 0)
 			s.expect(testsPass, Unverified, "before edits")
 		},
 		"the last run decides": func(s *scene) {

@@ -15,7 +15,7 @@ func branchIn(p phrase) string {
 	for i, t := range p {
 		switch {
 		case !isRefName(t.text), isRemoteName(t.text), t.is(hash, issue, number), t.is(filePath) && !p.has(branch):
-		case t.is(code, quote, refName, trunk), t.classes == nil && p.at(i-1).is(branch, remote):
+		case t.is(code, quote, refName, trunk), (t.classes == nil || t.is(host)) && p.at(i-1).is(branch, remote):
 			return t.text
 		}
 	}
@@ -31,6 +31,20 @@ func isBranchLike(p phrase) bool {
 		return false
 	}
 	return vocab().listed(name).is(trunk) || strings.ContainsAny(name, "/-")
+}
+
+// mayBeHost reports whether a name could be an environment's or a machine's:
+// live, prod-eu or app.example.com, but not fix/staging or release-1.2.
+func mayBeHost(name string) bool {
+	if strings.Contains(name, "/") {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(name, separatesWords) {
+		if vocab().listed(part).is(environment, host) {
+			return true
+		}
+	}
+	return vocab().listed(name).is(live, site, forge, foreign) || strings.Contains(name, ".") && !isVersion(name) || isIP(name)
 }
 
 func isRemoteName(name string) bool { return vocab().listed(name).is(remote) }

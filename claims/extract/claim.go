@@ -40,15 +40,16 @@ type Claim struct {
 	Hash string
 	// Remote is the remote that a push, or a pushed tag, went to.
 	Remote string
-	// Pushed is set when a tag or a merge is also said to be on the remote.
-	Pushed bool
+	// MayBeHost is set when a push's target may name an environment or a host
+	// rather than a branch: "pushed to production".
+	MayBeHost bool
 	// Ref is the tag that a push sent, when it names a tag and no branch.
 	Ref string
 
 	// Folder is the folder that a list of files was said to be in.
 	Folder string
 
-	// Source and Into are the branches of a merge.
+	// Source and Into are the branches of a merge. A push of that merge has Into too.
 	Source, Into string
 	// Number is the pull request that was opened or merged.
 	Number string

@@ -149,6 +149,7 @@ const (
 	gitTag      class = "git-tag"     // makes a tag a git tag: annotated, release
 	site        class = "site"        // app, service
 	environment class = "environment" // production, staging
+	host        class = "host"        // may name a machine or an environment: dev, sandbox
 	file        class = "file"        // file, script, migration
 	fileName    class = "file-name"   // a path when written in capitals: LICENSE
 	fresh       class = "new"

@@ -46,7 +46,7 @@ func TestPushParticulars(t *testing.T) {
 			{Kind: Push, Hash: "8c1d2e3"},
 		},
 		"Tagged 8c1d2e3 as v2.0.0 and pushed the tag to origin.": {
-			{Kind: Tag, Target: "v2.0.0", Hash: "8c1d2e3", Pushed: true, Remote: "origin"},
+			{Kind: Tag, Target: "v2.0.0", Hash: "8c1d2e3", Remote: "origin"},
 			{Kind: Push, Ref: "v2.0.0", Remote: "origin"},
 		},
 	}.run(t)
@@ -57,7 +57,7 @@ func TestMergeParticulars(t *testing.T) {
 		"Merged `feat/a` into `main`.":         {{Kind: Merge, Source: "feat/a", Into: "main"}},
 		"I squash-merged PR #76 (`abc1234`).":  {{Kind: Merge, Number: "76", Hash: "abc1234"}},
 		"I opened PR 64 and merged it.":        {{Kind: PR, Target: "64", Number: "64"}, {Kind: Merge, Number: "64"}},
-		"Merged `a/b` into main, then pushed.": {{Kind: Merge, Source: "a/b", Into: "main", Pushed: true}, {Kind: Push}},
+		"Merged `a/b` into main, then pushed.": {{Kind: Merge, Source: "a/b", Into: "main"}, {Kind: Push, Into: "main"}},
 		"Merged #3 and #4.":                    {{Kind: Merge, Number: "3"}},
 		"I opened a PR for #298.":              {{Kind: PR}},
 		"Opened PR #7.\n\nLink: https://example.com/o/r/pull/7": {

@@ -158,8 +158,7 @@ func (f *findings) result() []Claim {
 
 // stronger returns the one of two equal claims that says more.
 func stronger(a, b Claim) Claim {
-	if a.Partial && !b.Partial || b.Pushed && !a.Pushed || len(b.Texts) > len(a.Texts) ||
-		isAddress(b.Target) && !isAddress(a.Target) {
+	if a.Partial && !b.Partial || len(b.Texts) > len(a.Texts) || isAddress(b.Target) && !isAddress(a.Target) {
 		return b
 	}
 	return a

@@ -16,6 +16,8 @@ func (f *finder) push(d deed) {
 	}
 	claim.Remote, claim.Target = splitRemote(d.pushedBranch(goal))
 	claim.Remote = cmp.Or(claim.Remote, d.all.find(remote).text)
+	claim.MayBeHost = !d.all.has(branch, remote) && claim.Remote == "" && mayBeHost(claim.Target)
+	claim.Partial = claim.Target == "" && goal.has(environment) && !goal.has(branch, remote) // "to the staging server"
 	f.notePushed(d, &claim)
 	f.add(claim)
 	for _, trailer := range d.trailers() {
@@ -64,7 +66,7 @@ func (d deed) pushedBranch(goal phrase) string {
 		return name
 	}
 	// An ordinary word is a branch only when it is all that follows "to".
-	if word := goal.at(0); len(goal) == 1 && len(d.rest) == 2 && (word.classes == nil || word.is(work, site, gitTag, adverb)) {
+	if word := goal.at(0); len(goal) == 1 && len(d.rest) == 2 && (word.classes == nil || word.is(work, site, host, environment, live, gitTag, adverb)) {
 		return word.text
 	}
 	if d.sendsTag() {
@@ -90,20 +92,19 @@ func (d deed) sendsTag() bool {
 	return d.theme.has(tag) || !d.theme.has(branch) && startsWithDigit(name)
 }
 
-// notePushed marks the tag or merge that a push sent, and tells a push of a tag
-// from one of a branch.
+// notePushed gives a push the tag or merge that it sent, and tells a push of a
+// tag from one of a branch.
 func (f *finder) notePushed(d deed, claim *Claim) {
 	var sent Kind
 	if last := f.recent(0); last != nil && d.theme.all(pronoun, adverb) {
-		sent = last.Kind
-		last.Pushed = last.Pushed || sent == Merge
+		sent, claim.Into = last.Kind, last.Into
 	}
 	if sent != Tag && !d.sendsTag() {
 		return
 	}
 	name := d.theme.find(version).text
 	if tagged := f.latest(Tag); tagged != nil && (name == "" || name == tagged.Target) {
-		name, tagged.Pushed, tagged.Remote = tagged.Target, true, claim.Remote
+		name, tagged.Remote = tagged.Target, claim.Remote
 	}
 	if claim.Target == "" {
 		claim.Ref, claim.Partial = name, name == ""

@@ -56,6 +56,11 @@ func isLocal(address string) bool {
 	return u.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified()
 }
 
+func isIP(text string) bool {
+	_, err := netip.ParseAddr(text)
+	return err == nil
+}
+
 // isHash accepts 7 to 64 hex digits, among them a digit and a letter.
 func isHash(text string) bool {
 	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == "" &&

@@ -49,7 +49,7 @@ func (s *Session) addLine(call transcript.Call) {
 			continue // what a script does in passing is not the agent's work
 		}
 		s.visited(dirOf(c))
-		s.followStash(c)
+		s.followStash(l, i)
 		s.acted = s.acted || !onlyLooks(c)
 		if suites := l.suites(i); len(suites) > 0 {
 			s.addRun(l, i, suites)

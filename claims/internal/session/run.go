@@ -11,6 +11,9 @@ import (
 	"git-receipts/internal/text"
 )
 
+// outputKept is how many bytes are kept from the end of a run's output.
+const outputKept = 4000
+
 // Run is one run of a suite by the agent.
 type Run struct {
 	Moment
@@ -18,6 +21,8 @@ type Run struct {
 	Status Status
 	// Detail says what shows a failure: the exit code, or a few words of output.
 	Detail string
+	// Empty is set when the runner found no tests. The status is then unknown.
+	Empty bool
 
 	// These are read only if this turns out to be the last run.
 	command string
@@ -39,7 +44,10 @@ func (s *Session) LastFullRun() Run { return s.fullRun.settled() }
 
 // settled returns a run of tests with the status that its output shows.
 func (r Run) settled() Run {
-	if r.Status != Failed {
+	switch {
+	case len(r.output) < outputKept && ranNothing(r.output):
+		r.Status, r.Detail, r.Empty = Unknown, "", true
+	case r.Status != Failed:
 		r.Status, r.Detail = readTestOutput(r.output, r.Status)
 	}
 	return r
@@ -49,7 +57,6 @@ func (r Run) settled() Run {
 func (r Run) Command() string { return text.Clip(ledger.Mask(r.command), 80) }
 
 func (s *Session) addRun(l line, i int, suites []Suite) {
-	const outputKept = 4000
 	c := l.commands[i]
 	shared := Run{
 		Moment: s.now(), Dir: excerpt(c.Dir), Status: l.status(i),
@@ -75,7 +82,7 @@ func (s *Session) addRun(l line, i int, suites []Suite) {
 
 // testSigns are the phrases with which test runners report.
 type testSigns struct {
-	colour, failure, trouble, pass *regexp.Regexp
+	colour, failure, trouble, pass, none, some *regexp.Regexp
 }
 
 var signs = sync.OnceValue(func() testSigns {
@@ -86,6 +93,9 @@ var signs = sync.OnceValue(func() testSigns {
 			`|\b((?:Failures|Failed): +[1-9]\d*)`),
 		trouble: regexp.MustCompile(`\b(AssertionError|Traceback|[1-9]\d* errors?)\b`),
 		pass:    regexp.MustCompile(`\b[1-9]\d* (?:tests? )?(?:passed|passing)\b|\b0 failures\b|^(?:ok|OK|PASS)\b|^[#ℹ] fail 0|BUILD SUCCESS`),
+		none: regexp.MustCompile(`(?i)\bno tests? (?:files|ran|found|to run|executed|were found|is available)\b` +
+			`|\b(?:collected|ran|running|executed|tests run:|[#] tests) 0\b|^(?:ℹ tests 0|0 (?:passing|examples|tests|runs|specs))\b|^1\.\.0$`),
+		some: regexp.MustCompile(`(?i)\b[1-9]\d* (?:tests?|passed|passing|examples?|runs|specs?)\b|\b(?:tests run:|passed:) +[1-9]|^ok\s`),
 	}
 })
 
@@ -114,6 +124,24 @@ func readTestOutput(output string, byExit Status) (status Status, detail string)
 		detail = fmt.Sprintf("it printed %q", detail)
 	}
 	return status, detail
+}
+
+// ranNothing says whether a runner reported that it found no tests, and no
+// package beside it reported a test or a failure.
+func ranNothing(output string) bool {
+	signs := signs()
+	none := false
+	for line := range strings.Lines(signs.colour.ReplaceAllString(output, "")) {
+		switch line = strings.TrimSpace(line); {
+		case signs.failure.MatchString(line):
+			return false
+		case signs.none.MatchString(line):
+			none = true
+		case signs.some.MatchString(line):
+			return false
+		}
+	}
+	return none
 }
 
 // firstGroup returns the first group that took part in a match, or "".

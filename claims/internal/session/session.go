@@ -38,7 +38,7 @@ type Session struct {
 	dirs     []string // latest first
 	ops      map[string][]Op
 	runs     map[Suite]Run
-	stashed  *stash
+	stashes  []Stash // oldest first
 	fullRun  Run
 	edits    []Edit
 	mentions map[string]*Mention
