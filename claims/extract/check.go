@@ -31,11 +31,14 @@ func checksIn(p phrase, allowWeak bool) []check {
 	p = withoutFronted(p.skip(adverb))
 	core := p.nounPhrase()
 	rest := p[len(core):]
+	if tool := core.last().aside; len(tool) == 1 && tool[0].is(code) && tool[0].isCheck() && !core.last().isCheck() {
+		core = tool // "static analysis (`phpstan`)"
+	}
 	for !core.last().isCheck() && core.last().is(trial, pronoun, adverb, number, whole, clean, code) {
 		core = core[:len(core)-1]
 	}
 	if len(core) == 0 {
-		if rest.at(0).is(of) || rest.at(0).is(preposition) && p.has(trial) {
+		if rest.at(0).is(of) || rest.at(0).is(preposition) && p.has(trial) || rest.at(0).is(in) && p[0].is(pronoun) {
 			return checksIn(rest[1:], allowWeak) // "all of the tests"
 		}
 		return nil
@@ -85,6 +88,11 @@ func (c *clause) checks() []check {
 	place := c.object.at(0)
 	if len(checks) == 0 && c.verb.is(pass, zero) && c.refersBack() && place.is(preposition) && !place.is(with) {
 		checks = checksIn(c.object[1:], false) // "no failures across 90 tests"
+		for _, trailer := range c.trailers() {
+			if len(checks) > 0 && trailer.link.has(or) {
+				checks = append(checks, checksIn(trailer.words, false)...)
+			}
+		}
 	}
 	return checks
 }
@@ -103,7 +111,7 @@ func (c *clause) isOwnCheck() bool {
 func (c *clause) isCleanCheck() bool { return c.verb.is(clean) && len(c.words) == 2 }
 
 func (c *clause) subjectChecks() []check {
-	if c.elided && !c.aux.has(be) {
+	if c.elided && !c.aux.has(be) && !c.verb.is(pass, fail, ran) {
 		return nil
 	}
 	var checks []check
@@ -194,7 +202,8 @@ func (c *clause) tellsSuccess() bool {
 		ticked := c.mark.is(tick) && (c.verb.is(past) || c.isIntransitive())
 		return ticked || c.object.has(pass, clean) || c.aux.has(clean)
 	}
-	return c.verb.is(with, at) && c.object.at(0).is(clean) // "came back with no warnings"
+	// "came back with no warnings", "is at 240/240"
+	return c.verb.is(with, at) && (c.object.at(0).is(clean) || c.object.at(0).is(fraction) && !fallsShort(c.object))
 }
 
 // isBareSuccess accepts the fragments in "all ✅", "Tests: 91/91" and "I got a clean build".
@@ -221,7 +230,7 @@ func (c *clause) isIntransitive() bool {
 	case next.is(preposition):
 		return !next.is(to)
 	}
-	return !next.exists() || next.is(adverb, clean, fraction, zero) || next.is(number) && c.object.at(1).is(tests)
+	return !next.exists() || next.is(adverb, clean, fraction, zero) || next.is(number) && c.object.at(1).is(tests, adverb)
 }
 
 // passesAll reports whether c says that unnamed checks pass: "all green".

@@ -65,6 +65,7 @@ const (
 	asks         class = "asks"         // opens a question
 	hearsay      class = "hearsay"      // says, assume: what follows is not vouched for
 	confirm      class = "confirm"      // verified: what follows is vouched for
+	cause        class = "cause"        // makes, leaves: the state that follows has come about
 	earlier      class = "earlier"      // yesterday, originally
 	already      class = "already"      // found so, unless the author says "I"
 	still        class = "still"        // of a deed: it was so before

@@ -65,6 +65,12 @@ func (s *splitter) take(before, t token, rest phrase) {
 	case inClause && s.current.link.has(temporal) && opensResult(before, t, rest):
 		s.cut(token{classes: []class{comma}})
 		s.current.words = phrase{t}
+	case inClause && s.current.endsRelative(t):
+		s.cut(token{classes: []class{comma}})
+		s.current.words = phrase{t}
+	case inClause && before.is(ran, cause) && isPassingState(t, rest):
+		s.cut(token{classes: []class{with}})
+		s.current.words = phrase{t}
 	case inClause && opensClause(before, t, rest):
 		s.cut(token{classes: []class{that}})
 		s.current.words = phrase{t}
@@ -110,7 +116,7 @@ func isLink(before, t token, rest phrase, inClause bool) bool {
 	case t.is(final), t.is(temporal) && !inClause && rest.at(0).is(colon): // "After:" is a label
 		return false
 	case t.is(by):
-		return inClause && rest.at(0).is(gerund) && kindOf(rest[0]) != ""
+		return inClause && rest.at(0).is(gerund) && (kindOf(rest[0]) != "" || rest[0].is(create))
 	case t.is(condition) && t.is(adverb): // "it passed every time"
 		return len(rest) > 0 && !rest[0].is(comma, and, but)
 	case t.is(that) && t.is(determiner):
@@ -138,6 +144,21 @@ func opensResult(before, t token, rest phrase) bool {
 	subject := rest.skip(determiner, whole, number)
 	return t.is(determiner) && !before.is(determiner, preposition, gerund) &&
 		subject.at(0).isCheck() && subject[1:].skip(adverb, be).at(0).is(pass, clean)
+}
+
+// endsRelative reports whether t resumes the sentence that c interrupts: "the
+// build that was broken now passes".
+func (c *clause) endsRelative(t token) bool {
+	return t.is(now) && c.link.has(that) && c.prev != nil && c.prev.words.last().isCheck() && c.words.has(fail)
+}
+
+// isPassingState reports whether t opens "the suite green" or "all tests passing",
+// which may follow a verb as its result.
+func isPassingState(t token, rest phrase) bool {
+	subject := rest.skip(determiner, whole, number)
+	isWhole := !subject.at(0).is(narrow) || t.is(whole)
+	return t.is(determiner) && !t.is(indefinite, zero) && subject.at(0).isCheck() && isWhole &&
+		subject.at(1).is(pass) && subject[2:].all(adverb, comma)
 }
 
 // isVerb reports whether t can be the predicate of a clause.
@@ -217,8 +238,10 @@ func describes(words phrase, i int) bool {
 	}
 	nounFollows := len(rest) > 0 && !rest[0].is(preposition, adverb, determiner, clean, number) && !rest[0].isLiteral()
 	switch {
-	case t.is(trial) && (before.isCheck() || before.is(whole)) && (len(rest) == 0 || isVerb(rest[0])):
+	case t.is(trial) && (before.isCheck() || before.is(whole)) && (len(rest) == 0 || isVerb(rest[0])), t.is(trial) && rest.at(0).is(of):
 		return true // "the test run passed"
+	case t.isCheck() && !t.is(past) && rest.skip(adverb, whole).at(0).is(pass, fail, be):
+		return true // "the release builds succeed"
 	case before.is(pronoun, number):
 		return nounFollows && before.is(determiner, number)
 	case before.is(determiner, preposition):

@@ -40,11 +40,12 @@ func (d deed) hashes() []string {
 }
 
 // ownHashes returns the hashes in words, less those after "on top of" or "reverts".
+// Here a hash may be all digits or all letters, if it is marked as a name.
 func ownHashes(words phrase) []string {
 	var hashes []string
 	var before token
 	for _, t := range words {
-		if t.is(hash) && !before.is(of, from, earlier, undo, existing) {
+		if (t.is(hash) || isHexName(t.text) && (t.is(code) || before.is(as))) && !before.is(of, from, earlier, undo, existing) {
 			hashes = append(hashes, t.text)
 		}
 		if !t.is(commit, determiner) {
@@ -63,11 +64,13 @@ func (f *finder) whereabouts(d deed) {
 		if len(goal) == 0 && !d.rest.has(from, of) {
 			goal = d.rest.governed(preposition)
 		}
-		if goal.head().is(commit) || d.theme.head().is(commit) && goal.at(0).is(number) {
+		if goal.head().is(commit) && !d.theme.has(tag) || d.theme.head().is(commit) && goal.at(0).is(number) {
 			f.commit(deed{clause: d.clause})
 		}
-	case d.act.is(edit, save):
-		if (d.isActive() || d.act.is(save)) && d.rest.governed(in, as).has(hash) {
+	case d.isActive() && d.rest.governed(in, as).has(fresh) && d.rest.governed(in, as).head().is(commit):
+		f.commit(deed{clause: d.clause}) // "reverted it in a new commit"
+	case d.act.is(edit, save), d.act.is(done) && d.theme.has(edit):
+		if (d.isActive() || d.act.is(save, done)) && d.rest.governed(in, as).flat().has(hash) {
 			f.commit(d)
 		}
 	case d.act.is(open) && d.rest.governed(as).has(request):

@@ -46,6 +46,14 @@ func (f *finder) deeds(c *clause) {
 	}
 	f.files(d)
 	f.claimDeed(d)
+	if c.verb.is(create, open) && c.isActive() {
+		// Objects may share a verb: "created a release and the tag".
+		for _, trailer := range c.trailers() {
+			if other := d.withObject(trailer); other.act.is(tag, request) && trailer.link.has(and) {
+				f.claimDeed(other)
+			}
+		}
+	}
 	if c.verb.is(light) {
 		// Nouns may share a light verb: "commit va push qildim".
 		for _, sharer := range c.sharers() {
@@ -105,11 +113,19 @@ func (c *clause) deed() (deed, bool) {
 	return d, true
 }
 
+// withObject returns the deed that d's verb does to a later object of its own.
+func (d deed) withObject(object *clause) deed {
+	theme := object.words.nounPhrase()
+	other := deed{clause: object, act: d.verb, theme: theme, rest: object.words[len(theme):], all: object.words.flat()}
+	other.nameAct()
+	return other
+}
+
 // nameAct finds the deed in the noun where the verb only says that it was made
 // or went well: "made a commit", "PR is up", "the deploy succeeded".
 func (d *deed) nameAct() {
 	// "Published" and "sent" are a push only when they go to a branch or a remote.
-	if goal := d.rest.governed(to); d.act.is(weak) && (!isGitPlace(goal) || goal.has(environment) || d.theme.has(request)) {
+	if goal := d.rest.governed(to); d.act.is(weak) && (!isGitPlace(goal) && !d.theme.head().is(branch) || goal.has(environment) || d.theme.has(request)) {
 		d.act = d.act.minus(push)
 	}
 	core := d.theme.nounPhrase()
@@ -117,7 +133,7 @@ func (d *deed) nameAct() {
 	if !noun.exists() {
 		noun = core.find(code, issue)
 	}
-	if len(core) == 1 && core.all(pronoun) && d.isListed() && d.prev.actor == author {
+	if len(core) == 1 && core.all(pronoun) && (d.isListed() || d.link.has(relative)) && d.prev != nil && d.prev.actor == author {
 		if begun := d.prev.object.nounPhrase().head(); begun.is(push, merge, deploy) {
 			noun = begun // "I started the deploy and it succeeded"
 		}
@@ -141,12 +157,12 @@ func (d deed) makes(noun token) bool {
 	}
 	switch kindOf(noun) {
 	case PR:
-		return verb.is(open, create) && !verb.is(save) || verb.is(serving, live, at) && d.all.has(issue)
+		return verb.is(open, create) && !verb.is(save) || verb.is(serving, live, at, done, pronoun) && !verb.is(past) && d.all.has(issue)
 	case Commit:
 		isNamed := verb.is(hash, serving) && d.theme.all(determiner, fresh, commit) // "the commit is f3a91c2"
 		return isNamed || verb.is(create, add, done, pass, clean)
 	case Tag:
-		return verb.is(create, add, done, pass, clean)
+		return verb.is(create, add, done, pass, clean) || verb.is(move) && d.theme.has(version)
 	case Push, Merge, Deploy:
 		isUp := noun.is(deploy) && verb.is(serving) && d.all.has(address)
 		return isUp || verb.is(done, pass, live) || verb.is(clean) && d.isSimplePast() || verb.is(ran) && d.rest.has(clean)

@@ -49,12 +49,13 @@ func (d deed) isDeploy(url string) bool {
 			return placed // "deployed a different tactic"
 		}
 		placed = placed || d.next.isListed() && d.next.holds() && d.next.words.has(address) // "and answering at https://..."
-		return !d.isPresentState() || placed || len(d.rest.skip(adverb)) == 0 || d.isAboutWork() && !d.rest.has(by, with, as)
+		isOurs := d.isAboutWork() || head.is(site) && d.rest.at(0).is(to)
+		return !d.isPresentState() || placed || len(d.rest.skip(adverb)) == 0 || isOurs && !d.rest.has(by, with, as)
 	case d.act.is(live):
-		return placed || url != "" || d.rest.all(adverb) && (head.is(site, work, environment, gitTag) || !head.exists() && len(d.theme) > 0)
+		return placed || url != "" || (d.rest.all(adverb) || d.rest.head().is(site)) && (head.is(site, work, environment, gitTag) || !head.exists() && len(d.theme) > 0)
 	case d.act.is(serving):
 		isApp := head.is(site, work, environment) || d.theme.all(pronoun)
-		return placed && !head.is(request, foreign, file) && (d.words.has(now) || url != "" && (isApp || d.act.is(final)))
+		return placed && !head.is(request, foreign, file, tests) && (d.words.has(now) || url != "" && (isApp || d.act.is(final)))
 	}
 	return (placed || d.act.is(final) && d.rest.has(site)) && !d.involves(foreign)
 }

@@ -6,8 +6,12 @@ import "strings"
 func (f *finder) files(d deed) {
 	head, place := d.theme.nounPhrase().head(), d.rest.nounPhrase()
 	switch {
+	case d.verb.is(fresh) && d.link.has(relative) && d.prev != nil && d.object.all(adverb):
+		f.addFiles(phrase{d.prev.words.last()}) // "`a.go`, which is new"
 	case d.verb.is(fresh):
 		f.addFiles(d.theme) // "`a.go` is new"
+	case d.verb.is(filePath) && d.theme.has(fresh) && isFileNoun(head):
+		f.addFiles(phrase{d.verb}) // "the new file is `a.go`"
 	case d.verb.is(in, at):
 		if place.has(fresh) && (f.addFiles(place) || place.head().is(file)) {
 			f.apposedFiles(d.clause) // "it is in a new file, `a.go`"
@@ -48,6 +52,9 @@ func (d deed) destination() phrase {
 		case !t.is(to, in, at, as) || place.has(existing) || !place.has(filePath) && !place.has(fresh):
 		case place.has(fresh), d.verb.is(save) && t.is(to, as) && !head.is(edit),
 			!d.verb.is(move) && !t.is(to) && (isFileNoun(head) || t.is(at) && !t.is(in) && d.verb.is(create)):
+			if place.has(filePath) {
+				return place
+			}
 			return concat(place, d.rest[i+1+len(place):].skip(as, at).nounPhrase())
 		}
 	}
@@ -89,7 +96,13 @@ func isBarePath(t token) bool {
 
 // apposedFiles claims the paths that open the fragments after c.
 func (f *finder) apposedFiles(c *clause) {
-	for n := c.next; n != nil && n.isFragment() && n.link.all(comma, and, colon); n = n.next {
+	for n := c.next; n != nil; n = n.next {
+		if n.link.has(relative) && n.next.isListed() && n.next.link.has(comma) && n.next.link.has(and) {
+			continue // "`a.go`, which parses, and `b.go`"
+		}
+		if !n.isFragment() || !n.link.all(comma, and, colon) {
+			return
+		}
 		if n.link.has(colon) && (n.prev != c || c.words.has(filePath)) {
 			return // what follows describes the last file
 		}
@@ -118,13 +131,14 @@ func announcesFiles(c *clause) bool {
 	return c.verb.is(create, add, save) && c.verb.is(past) && (head.is(file) || !head.exists() && !c.object.has(to))
 }
 
-// labelledFiles reads "`a.go` (new)", "`a.go` | created", "the newly created `a.go`" and "New file: `a.go`".
+// labelledFiles reads "`a.go` (new)", "`a.go` | created", "the new module `a.go`" and "New file: `a.go`".
 func (f *finder) labelledFiles(c *clause) {
 	if f.scope.title {
 		return // A heading such as "a.go (new)" titles a review of the file.
 	}
+	isTheirs := c.next != nil && c.next.actor == bystander // "the new `a.go` you added"
 	for i, t := range c.words {
-		if before := c.words.at(i - 1); saysNew(t.aside) || before.is(fresh) && before.is(add) {
+		if saysNew(t.aside) || !isTheirs && isCalledNew(c.words[:i], c.words.at(i+1)) {
 			f.addFiles(phrase{t})
 		}
 	}
@@ -137,6 +151,16 @@ func (f *finder) labelledFiles(c *clause) {
 	case v != nil && c.words.at(0).is(filePath) && saysNew(v.words), c.prev == nil && c.words.at(0).is(fresh):
 		f.addFiles(c.words.nounPhrase())
 	}
+}
+
+// isCalledNew reports whether the words before a path are "newly created", or
+// open the clause with "the new module" or "there is a new".
+func isCalledNew(before phrase, next token) bool {
+	if before.last().is(fresh) && before.last().is(add) {
+		return true
+	}
+	name := before.skip(pronoun, be, adverb, determiner)
+	return len(name) < len(before) && name.at(0).is(fresh) && name[1:].all(file) && !next.is(from, of, by)
 }
 
 // saysNew reports whether a file's status is "created", "new" or "new test file".

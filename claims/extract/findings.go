@@ -93,26 +93,52 @@ func (f *findings) awaited() Kind {
 	return ""
 }
 
-// fillIn gives a pull request or a deploy the URL that comes later in its
-// sentence, or in a next one that only points to it: "Visit https://...".
+// fillIn gives a claim the target that comes later in its sentence, or in a next
+// one that only points to it: "Visit https://...", "The hash is f3a91c2".
 func (f *findings) fillIn(sentence phrase) {
-	i := sentence.index(address)
-	if i < 0 || sentence.has(negation, fail, earlier) {
+	switch i := sentence.index(address); {
+	case sentence.has(negation, fail, earlier):
+	case i >= 0:
+		f.fillInAddress(sentence[:i], sentence[i:])
+	default:
+		f.fillInName(sentence)
+	}
+}
+
+// fillInName reads a sentence, or its last part, such as "it's #44" or "the branch is `fix/login`".
+func (f *findings) fillInName(sentence phrase) {
+	last, name := f.recent(1), sentence.last()
+	if last == nil || last.Target != "" || last.Ref != "" {
 		return
 	}
-	points := sentence[:i].all(determiner, pronoun, reader, be, modal, order, adverb, preposition, colon,
+	lead := sentence[:len(sentence)-1]
+	for i, t := range lead {
+		if t.is(but, comma) {
+			lead = sentence[i+1 : len(sentence)-1]
+		}
+	}
+	if len(lead) == 0 || !lead.all(determiner, pronoun, relative, be, colon, fresh, adverb, work, branch, commit, request) || lead.has(indefinite, edit) {
+		return
+	}
+	if last.Kind == Commit || last.Kind == PR && !lead.has(work) || last.Kind == Push && lead.has(branch) {
+		last.Claim = withTarget(last.Claim, phrase{name})
+	}
+}
+
+func (f *findings) fillInAddress(lead, rest phrase) {
+	points := lead.all(determiner, pronoun, reader, be, modal, order, adverb, preposition, colon,
 		fresh, site, environment, work, request, deploy, live, serving)
 	for _, kind := range []Kind{PR, Deploy} {
 		last := f.latest(kind)
 		if last == nil || isAddress(last.Target) {
 			continue
 		}
-		age, filled := f.sentenceNumber-last.sentence, withTarget(last.Claim, sentence[i:])
+		age, filled := f.sentenceNumber-last.sentence, withTarget(last.Claim, rest)
 		if age > 1 || age == 1 && !points || !isAddress(filled.Target) || last.Number != "" && last.Number != filled.Number {
 			continue
 		}
 		if kind == Deploy {
-			filled = withPage(filled, sentence[i:])
+			filled = withPage(filled, rest)
 		}
 		last.Claim = filled
 	}

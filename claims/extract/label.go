@@ -42,6 +42,12 @@ func (c *clause) isAffirmed() bool {
 
 // readLabel fills in a deed from "Commit: f3a91c2", "✅ Push to main" or "Deploy | done".
 func (d *deed) readLabel() bool {
+	if status := d.status(); status.exists() {
+		name := d.words[0]
+		name.aside = nil
+		d.act, d.theme = status, phrase{name}
+		return true
+	}
 	words := d.words.skip(determiner, number, fresh, gitTag, environment)
 	if kindOf(words.at(0)) == "" {
 		return false
@@ -53,6 +59,18 @@ func (d *deed) readLabel() bool {
 	}
 	isBare := len(words) == 1 || d.theme.all(work, site)
 	return d.isAffirmed() || isBare && !d.isListed() && d.isAnswered()
+}
+
+// status returns the deed in the brackets of "Branch: `fix/login` (pushed)" or
+// "Preview: https://... (live)".
+func (c *clause) status() token {
+	name := c.words.at(0)
+	status := name.aside.at(0)
+	fits := status.is(push) && isBranchLike(c.words) || status.is(deploy, live) && name.is(address)
+	if fits && status.is(past, live) && len(c.words) == 1 && len(name.aside) == 1 && c.link.has(colon) {
+		return status
+	}
+	return token{}
 }
 
 // isAnswered reports whether a label's value opens with the deed's target, or says "created".

@@ -65,6 +65,8 @@ func (c *clause) share() {
 	}
 	// In "lint clean, pushed" it is not the linter that was pushed.
 	startsOver := source.verb.is(pass, clean) && (kindOf(c.verb) != "" || c.verb.is(open)) && !source.unreal
+	// Nor is it the author who has "no errors" in "I ran it, no errors".
+	startsOver = startsOver || c.verb.is(zero) && source.subject.has(self)
 	if startsOver || source.isFragment() || source.verb.is(final) || source.mark.exists() {
 		return
 	}

@@ -48,7 +48,7 @@ func (d deed) pushGoal() phrase {
 // and "pushed the date to Friday". It allows "pushed to fix the crash".
 func (d deed) isGitPush(goal phrase) bool {
 	switch {
-	case goal.has(trunk, branch, remote, forge):
+	case goal.has(trunk, branch, remote), goal.has(forge) && !goal.head().is(foreign):
 		return true
 	case d.involves(foreign):
 		return isBranchLike(goal) && !d.theme.has(version)
@@ -57,7 +57,9 @@ func (d deed) isGitPush(goal phrase) bool {
 	case goal.at(0).is(determiner), len(goal) == 1 && !startsLower(goal[0].text):
 		return false
 	}
-	return d.isAboutWork() || d.isListed() && d.prev.verb.is(commit, merge, tag)
+	// With nowhere to go and no mark of a homonym, anything can be pushed: "the translations".
+	isPlain := d.isActive() && d.theme.at(0).is(determiner) && d.rest.all(adverb, clean)
+	return d.isAboutWork() || isPlain || d.isListed() && d.prev.verb.is(commit, merge, tag)
 }
 
 // pushedBranch returns the branch of a push as it was written, if it was.
@@ -72,18 +74,50 @@ func (d deed) pushedBranch(goal phrase) string {
 	if d.sendsTag() {
 		return ""
 	}
-	if p := d.prev; d.theme.all(pronoun) && d.isListed() && p.verb.is(create) && p.object.has(branch) {
-		return cmp.Or(branchIn(p.object.nounPhrase()), branchIn(p.object.governed(as))) // "created branch `x` and pushed it"
-	}
-	if p := d.prev; d.theme.all(pronoun) && d.isListed() && p.verb.is(commit) && !p.object.has(in, from, of, with, as) {
-		if place := p.object.governed(preposition); isBranchLike(place) {
-			return branchIn(place) // "committed on `fix/login` and pushed"
-		}
+	if name := d.apposedBranch(goal); name != "" {
+		return name
 	}
 	if named := (phrase{d.antecedent()}); isBranchLike(named) {
 		return branchIn(named) // "`fix/login`, which I pushed"
 	}
-	return cmp.Or(branchIn(d.theme.flat()), branchIn(d.rest.governed(as, at)))
+	return cmp.Or(branchIn(d.theme.flat()), branchIn(d.rest.governed(as, at)), d.workBranch())
+}
+
+// apposedBranch returns a branch that is named as an afterthought: "to your
+// branch, `fix/login`", "pushed (branch `fix/login`)".
+func (d deed) apposedBranch(goal phrase) string {
+	if aside := d.words.last().aside; aside.at(0).is(branch) {
+		return branchIn(concat(aside[:1], aside[1:].skip(colon)))
+	}
+	if !d.next.isListed() || !d.next.isFragment() || d.next.link.has(and) || !concat(goal, d.theme).has(branch, forge) {
+		return ""
+	}
+	if name := d.next.words.skip(preposition); isBranchLike(name) && !d.theme.has(code, refName) {
+		return branchIn(name)
+	}
+	return ""
+}
+
+// workBranch returns the branch that the sentence has put the work on, for a push
+// that names none: "created branch `x`, committed and pushed it".
+func (d deed) workBranch() string {
+	if !d.theme.all(pronoun, determiner, branch, work) {
+		return ""
+	}
+	for c := d.clause; c.isListed() && c.prev.holds(); c = c.prev {
+		p := c.prev
+		switch place := p.object.governed(preposition); {
+		case p.isFragment() && p.prev != nil && p.prev.words.last().is(branch) && isBranchLike(p.words):
+			return branchIn(p.words) // "on a new branch, `x`,"
+		case p.verb.is(create) && p.object.has(branch):
+			return cmp.Or(branchIn(p.object.nounPhrase()), branchIn(p.object.governed(as)))
+		case p.verb.is(commit) && !p.object.has(in, from, of, with, as) && isBranchLike(place):
+			return branchIn(place)
+		case d.theme.has(branch) && !p.verb.is(merge) && p.actor == author && d.theme.at(0).is(pronoun) && isBranchLike(place):
+			return branchIn(place) // "applied it to `x` and pushed that branch"
+		}
+	}
+	return ""
 }
 
 // sendsTag reports whether a push's theme is a tag: "the tag" or v1.2, but not release-1.2.

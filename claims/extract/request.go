@@ -25,6 +25,9 @@ func (d deed) requestNames() phrase {
 		names = d.subject
 	}
 	names = concat(names.flat(), d.verb.aside, d.rest.governed(as, at))
+	if d.verb.is(request) {
+		names = concat(names, d.rest.governed(in)) // "up for review in #44"
+	}
 	if aside := d.words.last().aside; len(aside) == 1 {
 		names = concat(names, aside)
 	}
@@ -67,7 +70,7 @@ func (f *finder) merge(d deed) {
 func (d deed) namesMerge() bool {
 	source, goal := d.theme.nounPhrase(), d.rest.governed(to)
 	head := source.head()
-	return head.is(request, branch, trunk) || !head.exists() && source.has(issue) || goal.head().is(branch) ||
+	return head.is(request, branch, trunk) || source.last().is(remote) || !head.exists() && source.has(issue) || goal.head().is(branch) ||
 		d.rest.governed(by, in, as).has(request, issue, hash) ||
 		isBranchLike(source) || isBranchLike(goal) || isBranchLike(d.rest.governed(from))
 }
@@ -76,7 +79,7 @@ func (d deed) namesMerge() bool {
 // to refer to, "merged both" and "merged it into one" are about other things.
 func (d deed) isBareMerge(hasRequest bool) bool {
 	source := d.theme.nounPhrase()
-	if head := source.head(); d.act.is(weak) || d.involves(foreign) || head.exists() && !head.is(edit) {
+	if head := source.head(); d.act.is(weak) || d.involves(foreign) || head.exists() && (!head.is(work) || head.is(trial)) {
 		return false
 	}
 	several := !source.has(edit) && source.has(number, whole, they, code, filePath)

@@ -42,7 +42,7 @@ func (f *finder) retractLast(c *clause, theme phrase) {
 	}
 	named := c.verb.is(undo) && last.Target != "" && theme.last().text == last.Target
 	near := last.sentence == f.sentenceNumber || c.isCorrection() || c.verb.is(undo) && last.Kind == File
-	refused := c.verb.is(fail) && theme.has(forge, remote, person) && c.object.nounPhrase().all(pronoun) // "the hook rejected it"
+	refused := c.verb.is(fail) && !c.aux.has(be) && theme.has(forge, remote, person) && c.object.nounPhrase().all(pronoun) // "the hook rejected it"
 	if named || near && (refused || theme.all(pronoun, adverb) && (len(theme) > 0 || c.elided)) {
 		last.withdrawn = true
 	}

@@ -37,6 +37,8 @@ func (s *scanner) next() {
 	case s.quotation(rest, r), s.markup(rest):
 	case startsWord(rest):
 		s.word(rest[:wordLength(rest)])
+	case strings.HasPrefix(rest, "--") && startsLower(rest[2:]) && strings.HasSuffix(s.line[:s.pos], " "):
+		s.pos += len("--") + wordLength(rest[2:]) // an option: "mypy --strict passes"
 	case strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "--"):
 		s.emit(vocab().listed("—"), len("--"))
 	default:

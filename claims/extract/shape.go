@@ -61,10 +61,14 @@ func isIP(text string) bool {
 	return err == nil
 }
 
-// isHash accepts 7 to 64 hex digits, among them a digit and a letter.
+// isHexName accepts 7 to 64 hex digits.
+func isHexName(text string) bool {
+	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// isHash accepts a hex name that has both a digit and a letter.
 func isHash(text string) bool {
-	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == "" &&
-		strings.ContainsAny(text, "0123456789") && !isDigits(text)
+	return isHexName(text) && strings.ContainsAny(text, "0123456789") && !isDigits(text)
 }
 
 func isFraction(text string) bool {
@@ -106,7 +110,7 @@ func isPath(text string) bool {
 	name := text[strings.LastIndexAny(text, `/\`)+1:]
 	ext := path.Ext(name)
 	switch stem, _, _ := strings.Cut(name, "."); {
-	case vocab().listed(name).is(plain):
+	case vocab().listed(name).is(plain), ext == ".x": // release/3.x is a branch
 		return false
 	case vocab().listed(ext).is(extension), vocab().listed(stem).is(filePath), vocab().listed(name).is(fileName) && name == strings.ToUpper(name):
 		return true
@@ -143,6 +147,10 @@ func commandClasses(line string) []class {
 	var classes []class
 	for command := range strings.SplitSeq(line, "&&") {
 		words := strings.Fields(command)
+		if len(words) > 1 && vocab().listed(words[0]+"_"+words[1]).is(typecheck, lint, build) {
+			classes = append(classes, programClasses(words)...) // the launcher is part of the name: cargo check
+			continue
+		}
 		for len(words) > 0 && (vocab().listed(path.Base(words[0])).is(launcher) || strings.Contains(words[0], "=")) {
 			words = words[1:]
 		}

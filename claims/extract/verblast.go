@@ -38,7 +38,7 @@ func (c *clause) parseVerbLast() {
 		switch {
 		case t.is(postposition):
 			start := 0
-			if theme.last().isLiteral() {
+			if theme.last().isLiteral() || theme.last().is(trunk) {
 				start = len(theme) - 1
 			}
 			rest, theme = concat(rest, phrase{t.plus(preposition)}, theme[start:]), theme[:start]

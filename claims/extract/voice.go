@@ -41,7 +41,7 @@ func (c *clause) isHeadline(subject phrase) bool {
 	case !c.verb.is(past, live, serving, done, pass, clean, open):
 		return false
 	case !head.exists():
-		return !c.verb.is(live) || c.words.has(address)
+		return !c.verb.is(live) || c.words.has(address) || c.value() != nil && c.value().words.at(0).is(address)
 	case head.is(file) && c.verb.is(create, add, save, commit):
 		return true
 	}
