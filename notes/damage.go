@@ -19,9 +19,8 @@ func (s *Store) damaged(err error) error {
 	if commit := s.lastWhole(); commit != "" {
 		repair = "git update-ref " + Ref + " " + commit
 	}
-	loose := filepath.Join(s.repo.CommonDir, Ref)
-	if data, unread := os.ReadFile(loose); unread == nil && !s.repo.Format.IsID(strings.TrimSpace(string(data))) {
-		repair = "rm " + text.Quote(loose) + " && " + repair // git will not move a ref that it cannot read
+	if s.repo.Garbled(Ref) {
+		repair = "rm " + text.Quote(filepath.Join(s.repo.CommonDir, Ref)) + " && " + repair
 	}
 	if remotes, _ := s.repo.Run("remote"); remotes != "" {
 		repair += " && git receipts sync"

@@ -94,6 +94,12 @@ func (s *Store) fetch(ctx context.Context, remote Remote) error {
 	if err != nil {
 		return err
 	}
+	if _, unreadable := s.trackedAt(known); unreadable != nil { // it is only a copy, so start it afresh
+		if err := s.track(remote, ""); err != nil {
+			return err
+		}
+		known = ""
+	}
 	// The branches share no history with the notes, so offering them only costs round trips.
 	args := []string{"fetch", "--negotiation-tip=" + known}
 	if known == "" || known == s.noNotes() {
@@ -118,7 +124,12 @@ func (s *Store) tracked(remote Remote) (*View, error) {
 	commit, err := s.objects().Ref(remote.tracking())
 	if err != nil {
 		return nil, err
-	} else if commit == s.noNotes() {
+	}
+	return s.trackedAt(commit)
+}
+
+func (s *Store) trackedAt(commit string) (*View, error) {
+	if commit == s.noNotes() {
 		commit = ""
 	}
 	return s.ViewAt(commit)

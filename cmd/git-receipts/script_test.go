@@ -33,7 +33,7 @@ func TestJourneys(t *testing.T) {
 func TestJourneysOnSHA256(t *testing.T) {
 	t.Parallel()
 	params := journeys("", "GIT_DEFAULT_HASH=sha256")
-	for _, name := range []string{"main-job", "no-false-pass", "pushed-refs", "travel", "reuse", "signed", "server", "bad-input"} {
+	for _, name := range []string{"main-job", "no-false-pass", "pushed-refs", "travel", "reuse", "signed", "server", "bad-input", "damaged-notes"} {
 		params.Files = append(params.Files, "testdata/script/"+name+".txtar")
 	}
 	testscript.Run(t, params)

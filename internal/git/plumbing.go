@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -128,8 +130,18 @@ func (p *plumbing) Ref(name string) (string, error) {
 	out, err := p.repo.Run("for-each-ref", "--format=%(objectname) %(refname)", name)
 	if id, found, _ := strings.Cut(out, " "); found == name {
 		return id, err
+	} else if err == nil && p.repo.Garbled(name) { // git passes over it with a warning
+		return "", fmt.Errorf("the file of %s holds no ID", name)
 	}
 	return "", err
+}
+
+// Garbled reports whether a ref's file holds neither an ID nor another ref's
+// name. Git will neither read nor move such a ref.
+func (r *Repo) Garbled(ref string) bool {
+	data, err := os.ReadFile(filepath.Join(r.CommonDir, ref))
+	content := strings.TrimSpace(string(data))
+	return err == nil && !r.Format.IsID(content) && !strings.HasPrefix(content, "ref:")
 }
 
 func (p *plumbing) Swap(name, from, to string) error {
