@@ -25,6 +25,7 @@ type Signers struct {
 	name    string
 	allowed string
 	listed  []string // the keys in allowed
+	free    []string // those whose lines set no condition on signing receipts
 	revoked []string
 
 	mu         sync.Mutex
@@ -49,10 +50,13 @@ func ParseSigners(name string, data []byte) (*Signers, error) {
 		}
 		if strings.EqualFold(fields[0], "@revoked") {
 			s.revoked = append(s.revoked, key)
-		} else {
-			s.listed = append(s.listed, key)
-			allowed.WriteString(grant(strings.Join(fields[:at], " ")) + " " + key + "\n")
+			continue
 		}
+		granted := grant(strings.Join(fields[:at], " "))
+		if s.listed = append(s.listed, key); granted == anyone || granted == anyone+` namespaces="`+Namespace+`"` {
+			s.free = append(s.free, key)
+		}
+		allowed.WriteString(granted + " " + key + "\n")
 	}
 	s.allowed = allowed.String()
 	return s, nil
@@ -161,7 +165,7 @@ func (r *Receipt) Signer() string {
 }
 
 // judge asks ssh-keygen, once for each key, what the file's options and
-// certificate authorities make of it.
+// certificate authorities make of it, unless there are none to ask about.
 func (s *Signers) judge(r *Receipt, signature *sshsig.Signature) (string, error) {
 	keys, principals := []string{spell(signature.PublicKey)}, []string{anyone}
 	if certificate, ok := signature.PublicKey.(*ssh.Certificate); ok {
@@ -171,6 +175,8 @@ func (s *Signers) judge(r *Receipt, signature *sshsig.Signature) (string, error)
 		return "is revoked in " + s.name, nil
 	} else if !slices.Contains(s.listed, keys[0]) {
 		return "is not in " + s.name, nil
+	} else if len(keys) == 1 && slices.Contains(s.free, keys[0]) {
+		return "", nil
 	}
 	dir, err := scratchFiles(map[string]string{"signers": s.allowed, "signature": string(sshsig.Armor(signature))})
 	if err != nil {

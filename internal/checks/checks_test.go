@@ -125,6 +125,18 @@ func TestWatchedCalls(t *testing.T) {
 	}
 }
 
+func TestAnUnfinishedCallEarnsNothingFromALaterOne(t *testing.T) {
+	t.Parallel()
+	r := newProject(t, "")
+	for _, dir := range []string{r.Dir, r.Path("elsewhere")} {
+		gittest.Must(t, Begin(Call{Key: t.Name(), Command: "sh check.sh", Dir: dir}))
+	}
+	gittest.Must(t, End(t.Name(), new(0), ""))
+	if result := headResult(t, r); result.State != Missing {
+		t.Errorf("the check has %s", result.State)
+	}
+}
+
 func TestLogsAreBounded(t *testing.T) {
 	t.Parallel()
 	output := newCapture(io.Discard)

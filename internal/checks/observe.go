@@ -69,10 +69,10 @@ func mayBeCheck(dir, command string) bool {
 // Begin notes the content before a call whose command is exactly a check's, at
 // the top of the work tree. For any other call it does nothing, and starts no git.
 func Begin(call Call) error {
+	_ = os.Remove(pendingPath(call.Key)) // an earlier call with this key never ended
 	if !mayBeCheck(call.Dir, call.Command) {
 		return nil
 	}
-	_ = os.Remove(pendingPath(call.Key)) // an earlier call with this key never ended
 	p, err := Open(call.Dir)
 	if err != nil {
 		return err
