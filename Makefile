@@ -9,8 +9,11 @@ LDFLAGS = -s -w -X main.version=$(VERSION) -extldflags=-static
 
 .PHONY: all demo test test-real bench lint install uninstall dist docs clean
 
+# The linker's scattered writes leave a file in small pages of the kernel's cache,
+# from which it starts slower than a copy does.
 all $(BIN):
-	@$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o $(BIN) ./cmd/git-receipts
+	@$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/.linked ./cmd/git-receipts
+	@cp bin/.linked bin/.copy && mv bin/.copy $(BIN)
 
 demo: all
 	@scripts/demo.sh $(BIN)

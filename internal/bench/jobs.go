@@ -25,7 +25,7 @@ var (
 	clean   = &stage{}
 	edited  = &stage{"echo edit >>main.go; echo new >new.go; git receipts run", "rm new.go; git checkout -q main.go"}
 	writing = &stage{}
-	pushing = &stage{}
+	pushing = &stage{leave: "git receipts push -q"}
 )
 
 // The jobs that targets refer to.

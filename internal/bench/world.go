@@ -150,6 +150,7 @@ func (w *world) addTranscript() {
 func buildEmptyProgram(dir string) string {
 	source, program := filepath.Join(dir, "empty.go"), filepath.Join(dir, "empty")
 	check(os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600))
-	check(exec.Command("go", "build", "-ldflags=-s -w", "-o", program, source).Run())
+	check(exec.Command("go", "build", "-ldflags=-s -w", "-o", program+".linked", source).Run())
+	check(exec.Command("cp", program+".linked", program).Run()) // as make does with ours
 	return program
 }
