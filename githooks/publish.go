@@ -25,6 +25,7 @@ func pushedKeys(p *checks.Project, remote notes.Remote, updates []Update) ([]str
 	if err != nil || len(tips) == 0 {
 		return nil, err
 	}
+	go p.Store.Identity() // the parcel will need it
 	commits, err := newCommits(p.Repo, tips, updates, knownTo(remote.Name))
 	var newest []git.Commit
 	for _, tip := range tips {

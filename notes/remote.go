@@ -35,7 +35,7 @@ func (s *Store) Remotes(name string, push bool) ([]Remote, error) {
 	if push {
 		args = slices.Insert(args, 2, "--push", "--all")
 	}
-	go func() { _, _ = s.repo.Config() }() // connecting will need it
+	s.repo.ExpectConfig() // connecting will need it
 	urls, err := s.repo.Run(args...)
 	if git.ExitCode(err) != 0 {
 		return []Remote{{URL: name}}, nil

@@ -36,13 +36,14 @@ var ErrTooManyRevisions = errors.New("too many revisions to look up")
 
 // Read takes a snapshot of repo's refs and config.
 func Read(repo *git.Repo) (*Local, error) {
-	config, err := repo.Config()
-	if err != nil {
-		return nil, err
-	}
+	repo.ExpectConfig()
 	out, err := repo.Run("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
 	if err != nil {
 		return nil, fmt.Errorf("list refs: %w", err)
+	}
+	config, err := repo.Config()
+	if err != nil {
+		return nil, err
 	}
 	l := &Local{Config: git.Config{}, Head: "HEAD", Refs: map[string]string{}, repo: repo, parsed: map[string]string{}}
 	maps.Copy(l.Config, config)

@@ -11,6 +11,9 @@ type Config map[string][]string
 // Config returns the settings as they were at the first call.
 func (r *Repo) Config() (Config, error) { return r.config() }
 
+// ExpectConfig starts reading the settings, for a Config that comes after other work.
+func (r *Repo) ExpectConfig() { go func() { _, _ = r.config() }() }
+
 func (r *Repo) readConfig() (Config, error) {
 	settings, err := r.Git("config", "--list", "-z").Fields()
 	config := Config{}
