@@ -19,7 +19,7 @@ import (
 
 // world is a repository with a remote, a ledger and a transcript. One of size n
 // has n files, n notes, n/100 commits, 10n ledger lines and n KB of transcript.
-// Size 0 has 20 files, one commit and its notes.
+// Size 0 has two dozen files, one commit and its notes.
 type world struct {
 	size int
 	dir  string
