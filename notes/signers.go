@@ -171,11 +171,12 @@ func (s *Signers) judge(r *Receipt, signature *sshsig.Signature) (string, error)
 	if certificate, ok := signature.PublicKey.(*ssh.Certificate); ok {
 		keys, principals = []string{spell(certificate.SignatureKey), spell(certificate.Key), keys[0]}, certificate.ValidPrincipals
 	}
-	if slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(s.revoked, key) }) {
+	switch {
+	case slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(s.revoked, key) }):
 		return "is revoked in " + s.name, nil
-	} else if !slices.Contains(s.listed, keys[0]) {
+	case !slices.Contains(s.listed, keys[0]):
 		return "is not in " + s.name, nil
-	} else if len(keys) == 1 && slices.Contains(s.free, keys[0]) {
+	case len(keys) == 1 && slices.Contains(s.free, keys[0]):
 		return "", nil
 	}
 	dir, err := scratchFiles(map[string]string{"signers": s.allowed, "signature": string(sshsig.Armor(signature))})
