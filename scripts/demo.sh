@@ -41,8 +41,8 @@ git remote add origin ../origin.git
 echo 'price=10' >shop.conf
 cat >test.sh <<'TEST'
 . ./shop.conf
-[ "$price" -gt 0 ] || { echo "FAIL: the price is $price"; exit 1; }
-echo "ok: the price is $price"
+[ "$price" -gt 0 ] || { echo "wrong: the price is $price"; exit 1; }
+echo "right: the price is $price"
 TEST
 
 scene 'Set a check. A push is blocked until it has passed.'
