@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"git-receipts/internal/checks"
@@ -42,6 +43,7 @@ func (a *app) WorkTree() (*git.Repo, error) {
 func (a *app) Project() (*checks.Project, error) {
 	repo, err := a.Repo()
 	if err == nil && a.project == nil {
+		debug.SetGCPercent(400) // a large index then fits before the first collection
 		a.project = checks.New(repo)
 	}
 	return a.project, err

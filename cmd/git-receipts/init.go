@@ -13,6 +13,9 @@ import (
 
 type initCmd struct{}
 
+// runNext is the next step in a project that has its checks already.
+const runNext = "git receipts run"
+
 func (*initCmd) Run(app *app) error {
 	repo, err := app.WorkTree()
 	if err != nil {
@@ -33,6 +36,9 @@ func (*initCmd) Run(app *app) error {
 	if agents := setup.Detect(repo.Root); len(agents) > 0 {
 		app.out.Printf("found coding agents; to put them behind the gate: git receipts install %s\n", strings.Join(agents, " "))
 	}
+	if project, err := app.Project(); err == nil && next == runNext && project.NeverSynced() {
+		next = "git receipts sync, for the receipts of others; then " + next
+	}
 	app.out.Printf("next: %s\n", next)
 	return nil
 }
@@ -46,7 +52,7 @@ func initConfig(out *printer, repo *git.Repo) (next string, err error) {
 		return "", err
 	} else if file != nil && len(file.Checks) > 0 {
 		out.Printf("kept %s, which has %s\n", config.FileName, text.Count(len(file.Checks), "check"))
-		return "git receipts run", nil
+		return runNext, nil
 	}
 	detected := checks.Detect(repo.Root)
 	if len(detected) == 0 {
