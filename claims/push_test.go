@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -287,7 +288,12 @@ func TestRemoteNeverPrompts(t *testing.T) {
 	t.Setenv("GIT_ASKPASS", "askpass")
 	s.Git("config", "core.askPass", "askpass")
 	s.Git("remote", "set-url", "origin", server.URL+"/x.git")
-	s.expect(pushedToMain, Unverified, "prompts disabled")
+	results, err := Check(s.Context(), Request{Message: pushedToMain, Dir: s.dir})
+	gittest.Must(t, err)
+	// Versions of git word it differently.
+	if got := results[0]; got.Verdict != Unverified || !regexp.MustCompile("prompts disabled|unable to get password").MatchString(got.Evidence) {
+		t.Errorf("the push is %s: %s", got.Verdict, got.Evidence)
+	}
 	if _, err := os.Stat(s.Path("asked")); err == nil {
 		t.Error("git asked for a password")
 	}

@@ -26,6 +26,7 @@ func TestUnknownContentNeedsALiveHook(t *testing.T) {
 	expect(t, "deny", "git commit -am fix && gh pr create --fill", r.Dir)
 
 	gittest.Must(t, os.Remove(r.Path(".git/hooks/pre-push")))
+	r.Git("config", "hook.receipts.enabled", "false") // from git 2.54, the gate is there too
 	expect(t, "deny", commitAndPush, r.Dir)
 	expect(t, "deny", "git receipts run && git push", r.Dir)
 	expect(t, "allow", "git push origin good", r.Dir)
