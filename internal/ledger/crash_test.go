@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"git-receipts/internal/gittest"
 )
 
 // TestMain turns the test binary into a writer when a test starts it as one.
@@ -22,7 +24,7 @@ func TestMain(m *testing.M) {
 	var calls int
 	var room uint64
 	if _, err := fmt.Sscan(os.Getenv("LEDGER_TEST_WRITER"), &name, &calls, &room); err != nil {
-		os.Exit(m.Run())
+		gittest.Main(m)
 	}
 	l := Default()
 	if room == 0 {
