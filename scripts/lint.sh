@@ -16,6 +16,9 @@ each() {
 # Two passes cover both sides of every build tag.
 lint_go() {
 	bin=$(scripts/tools.sh golangci-lint)
+	# Cached findings name their files by full path, so no other checkout can use them.
+	GOLANGCI_LINT_CACHE=$PWD/bin/.lint-cache
+	export GOLANGCI_LINT_CACHE
 	EXTRA_TAGS=real scripts/with-libgit2.sh "$bin/golangci-lint" run ${FIX:+--fix} "$@"
 	LIBGIT2=off scripts/with-libgit2.sh "$bin/golangci-lint" run "$@"
 }
