@@ -8,9 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"git-receipts/internal/gittest"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/transcript"
 )
+
+func TestMain(m *testing.M) { gittest.Main(m) }
 
 func shellCall(line string, exit int) transcript.Call {
 	return transcript.Call{Kind: transcript.Shell, Command: line, Exit: &exit}
