@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"git-receipts/claims/extract"
+	"git-receipts/internal/files"
 	"git-receipts/internal/shell"
 	"git-receipts/internal/text"
 )
@@ -109,12 +110,12 @@ func meantEmpty(path, sentence string) bool {
 // missing judges a file that is in none of its places.
 func (w *world) missing(path string, places []string) finding {
 	mention := w.session.Mention(path)
-	folder := slices.IndexFunc(places, func(place string) bool { return isDir(filepath.Dir(place)) })
+	folder := slices.IndexFunc(places, func(place string) bool { return files.IsDir(filepath.Dir(place)) })
 	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
 	switch {
 	case len(mention.Written) > 0:
 		return contradicted("%s was written, but is gone now", mention.Written[0])
-	case filepath.IsAbs(path) && !isDir("/"+top):
+	case filepath.IsAbs(path) && !files.IsDir("/"+top):
 		return skip("this machine has no /%s, so the path may be a route or on another machine", top)
 	case mention.Named:
 		return unverified("%s is not here, but a command names it, so it may be elsewhere", path)

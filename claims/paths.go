@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"git-receipts/internal/files"
 )
 
 func expandHome(path string) string {
@@ -16,15 +18,10 @@ func expandHome(path string) string {
 
 // folderOf returns a folder itself, and for anything else the one above it.
 func folderOf(path string) string {
-	if isDir(path) {
+	if files.IsDir(path) {
 		return path
 	}
 	return filepath.Dir(path)
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // below returns a path relative to a folder, and whether it is inside it.

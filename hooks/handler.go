@@ -11,6 +11,7 @@ import (
 	"git-receipts/hooks/gate"
 	"git-receipts/hooks/scope"
 	"git-receipts/internal/checks"
+	"git-receipts/internal/files"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/shell"
 	"git-receipts/notes"
@@ -29,7 +30,7 @@ type handler struct {
 func (h handler) handle() answer {
 	switch h.moment {
 	case sessionStart:
-		forgetOldSessions()
+		files.RemoveStale(sessionDir()) // no hook will come back for those
 		return h.once(h.briefing())
 	case beforeTool:
 		return h.beforeTool()

@@ -69,13 +69,3 @@ func (h handler) takeMessage() string {
 	}
 	return string(message)
 }
-
-// forgetOldSessions removes the files that no hook will come back for.
-func forgetOldSessions() {
-	entries, _ := os.ReadDir(sessionDir()) // there need not be any
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.RemoveAll(filepath.Join(sessionDir(), entry.Name())) // another hook may have been quicker
-		}
-	}
-}

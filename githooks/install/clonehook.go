@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
 	"git-receipts/internal/userfile"
@@ -36,7 +37,7 @@ func (s *site) addCloneHook(standAside bool) {
 	switch ours, _ := writtenByUs(current); {
 	case ours && !executable(path):
 		s.plan("update", s.show(path), "make it executable", func() error { return errors.Join(create(), os.Chmod(path, 0o755)) })
-	case ours || !userfile.Exists(path):
+	case ours || !files.Exists(path):
 		s.write(path, script, "", 0o755)
 	default:
 		s.plan("move", s.show(path)+" to "+s.show(parkedHook(s.dir)), "it still runs, after the gate", func() error { return park(path) })
@@ -57,7 +58,7 @@ func park(path string) error {
 	for _, neighbour := range neighbours {
 		name := neighbour.Name()
 		link := filepath.Join(filepath.Dir(parked), name)
-		if name == hookName || name == filepath.Base(path) || strings.HasSuffix(name, ".sample") || userfile.Exists(link) {
+		if name == hookName || name == filepath.Base(path) || strings.HasSuffix(name, ".sample") || files.Exists(link) {
 			continue
 		}
 		if err := os.Symlink(filepath.Join("..", filepath.Base(dir), name), link); err != nil {
@@ -65,7 +66,7 @@ func park(path string) error {
 		}
 	}
 	// Another tool wrote over our hook, and so displaced the one parked earlier.
-	if userfile.Exists(parked) && read(parked) != read(path) {
+	if files.Exists(parked) && read(parked) != read(path) {
 		if err := os.Rename(parked, freeName(parked)); err != nil {
 			return err
 		}
@@ -75,7 +76,7 @@ func park(path string) error {
 
 func freeName(path string) string {
 	for n := 1; ; n++ {
-		if name := fmt.Sprintf("%s.%d", path, n); !userfile.Exists(name) {
+		if name := fmt.Sprintf("%s.%d", path, n); !files.Exists(name) {
 			return name
 		}
 	}
@@ -85,7 +86,7 @@ func freeName(path string) string {
 // moved it, and puts the parked hook in its place.
 func (s *site) removeCloneHook(dir string) error {
 	parked := parkedHook(dir)
-	waiting := userfile.Exists(parked)
+	waiting := files.Exists(parked)
 	restore := func(path string) {
 		waiting = false
 		s.plan("move", s.show(parked)+" to "+s.show(path), "", func() error { return unpark(parked, path) })
@@ -102,7 +103,7 @@ func (s *site) removeCloneHook(dir string) error {
 			s.remove(path, "")
 		}
 	}
-	if waiting && !userfile.Exists(slot(dir)) {
+	if waiting && !files.Exists(slot(dir)) {
 		restore(slot(dir))
 	}
 	return nil

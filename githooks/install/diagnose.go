@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
-	"git-receipts/internal/userfile"
 )
 
 const reinstall = "git receipts install git"
@@ -82,11 +82,11 @@ func (s *site) whyNotCalled(proof trial) error {
 		return fmt.Errorf("%s: %w", skipped, err)
 	}
 	switch lefthook := isLefthookHook(read(slot(s.dir))); {
-	case s.usesHusky() && !userfile.Exists(hook):
+	case s.usesHusky() && !files.Exists(hook):
 		return problem("npx husky && "+reinstall, "%s: husky is not set up in this work tree", skipped)
 	case len(s.changes) > 0:
 		return problem(reinstall, "%s", skipped)
-	case s.forwarding == "" && userfile.Exists(hook) && !executable(hook):
+	case s.forwarding == "" && files.Exists(hook) && !executable(hook):
 		return problem("chmod +x "+text.Quote(s.show(hook)), "%s: the hook is not executable", skipped)
 	case s.usesHusky() && os.Getenv("HUSKY") == "0":
 		return problem("unset HUSKY", "%s: HUSKY=0 turns husky off", skipped)
@@ -116,7 +116,7 @@ func (s *site) ungatedWorktrees() (problems []error, err error) {
 	list, err := s.repo.Run("worktree", "list", "--porcelain")
 	for line := range strings.SplitSeq(list, "\n") {
 		dir, ok := strings.CutPrefix(line, "worktree ")
-		if !ok || !userfile.Exists(filepath.Join(dir, ".git")) {
+		if !ok || !files.Exists(filepath.Join(dir, ".git")) {
 			continue
 		}
 		other, err := git.Open(dir)

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/text"
-	"git-receipts/internal/userfile"
 )
 
 const (
@@ -34,7 +34,7 @@ func (s *site) addEntry(path string) error {
 	if err != nil {
 		return err
 	}
-	if s.kind == projectHooks && !s.usesHusky() && userfile.Exists(path) && !executable(path) {
+	if s.kind == projectHooks && !s.usesHusky() && files.Exists(path) && !executable(path) {
 		// Making it executable would start a script that may be off on purpose.
 		return problem("chmod +x "+text.Quote(s.show(path))+" && "+reinstall, "%s is not executable, so git would not run it", s.show(path))
 	}
@@ -42,7 +42,7 @@ func (s *site) addEntry(path string) error {
 	if callsGate(script) {
 		return nil
 	}
-	if !userfile.Exists(path) {
+	if !files.Exists(path) {
 		script = shebang
 	}
 	if !isShellScript(script) {

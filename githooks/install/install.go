@@ -132,7 +132,7 @@ func (s *site) plan(action, target, note string, apply func() error) {
 // write plans to give a file this content, unless it has it.
 func (s *site) write(path, content, note string, perm fs.FileMode) {
 	action := "create"
-	if userfile.Exists(path) {
+	if files.Exists(path) {
 		if action = "update"; read(path) == content {
 			return
 		}

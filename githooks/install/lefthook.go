@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/hint"
 	"git-receipts/internal/userfile"
 )
@@ -32,7 +33,7 @@ func (s *site) lefthookConfigs() []lefthookConfig {
 	find := func(name string) string {
 		for _, extension := range []string{".yml", ".yaml", ".json", ".jsonc", ".toml"} {
 			for _, prefix := range []string{"", ".", ".config/"} {
-				if path := filepath.Join(s.repo.Root, prefix+name+extension); s.repo.Root != "" && userfile.Exists(path) {
+				if path := filepath.Join(s.repo.Root, prefix+name+extension); s.repo.Root != "" && files.Exists(path) {
 					return path
 				}
 			}
@@ -82,7 +83,7 @@ func (s *site) lefthookEntry() (map[string]any, lefthookConfig) {
 // otherwise the user's.
 func (s *site) addToLefthook() error {
 	if entry, c := s.lefthookEntry(); entry != nil {
-		if script := s.lefthookScriptPath(c); !userfile.Exists(script) {
+		if script := s.lefthookScriptPath(c); !files.Exists(script) {
 			s.write(script, lefthookScript, commitNote, 0o755)
 		}
 		return nil

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/git"
-	"git-receipts/internal/userfile"
 )
 
 const (
@@ -51,7 +51,7 @@ func probe(ctx context.Context, repo *git.Repo) (trial, error) {
 	push.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	push.Cancel = func() error { return syscall.Kill(-push.Process.Pid, syscall.SIGTERM) }
 	_, err = push.Output()
-	proof := trial{called: userfile.Exists(record), fired: strings.Count(read(record), " "+probeRef+" "), ignored: err == nil}
+	proof := trial{called: files.Exists(record), fired: strings.Count(read(record), " "+probeRef+" "), ignored: err == nil}
 	if !proof.called && !errors.Is(err, context.Canceled) {
 		proof.err = err
 	}
@@ -59,7 +59,7 @@ func probe(ctx context.Context, repo *git.Repo) (trial, error) {
 }
 
 func stopAfterFiring(ctx context.Context, stop func(), record string) {
-	for ctx.Err() == nil && !userfile.Exists(record) {
+	for ctx.Err() == nil && !files.Exists(record) {
 		time.Sleep(50 * time.Millisecond)
 	}
 	time.AfterFunc(probeGrace, stop)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/userfile"
 )
@@ -91,7 +92,7 @@ func (s *site) projectScript() string {
 		return filepath.Join(filepath.Dir(s.dir), hookName)
 	case s.kind == projectHooks:
 		return filepath.Join(s.dir, hookName)
-	case s.repo.Root != "" && userfile.Exists(husky):
+	case s.repo.Root != "" && files.Exists(husky):
 		return filepath.Join(husky, hookName)
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/shell"
 	"git-receipts/internal/transcript"
@@ -51,7 +52,7 @@ func fileChanges(c shell.Command) []change {
 	case "rm":
 		opts := parse("")
 		if !opts.Has("-r", "-R", "--recursive") {
-			opts.Operands = slices.DeleteFunc(opts.Operands, func(word string) bool { return isDir(c.Path(word)) })
+			opts.Operands = slices.DeleteFunc(opts.Operands, func(word string) bool { return files.IsDir(c.Path(word)) })
 		}
 		return each(c, change{tree: true, entry: true}, opts.Operands)
 	case "unlink", "trash", "trash-put", "rimraf", "gzip", "xz", "bzip2", "rename":
@@ -64,7 +65,7 @@ func fileChanges(c shell.Command) []change {
 			return each(c, change{tree: true}, args[1:])
 		}
 	case "touch":
-		return written(c, slices.DeleteFunc(parse("-d -t -r").Operands, func(word string) bool { return exists(c.Path(word)) })...)
+		return written(c, slices.DeleteFunc(parse("-d -t -r").Operands, func(word string) bool { return files.Exists(c.Path(word)) })...)
 	case "tar":
 		if opts := parse("-f -C --directory"); opts.Has("-x", "--extract") || strings.HasPrefix(opts.Operand(0), "x") {
 			return each(c, change{tree: true}, opts.Values("-C", "--directory"))
@@ -90,7 +91,7 @@ func copies(c shell.Command, opts shell.Options, moves bool) (all []change) {
 	if moves {
 		all = each(c, change{tree: true, entry: true}, sources)
 	}
-	into := isDir(c.Path(target)) && !opts.Has("-T", "--no-target-directory") || strings.HasSuffix(target, "/")
+	into := files.IsDir(c.Path(target)) && !opts.Has("-T", "--no-target-directory") || strings.HasSuffix(target, "/")
 	for _, source := range sources {
 		path := target
 		if into && (c.Name() != "rsync" || !strings.HasSuffix(source, "/")) {

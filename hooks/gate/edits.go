@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/shell"
 	"git-receipts/internal/text"
@@ -58,7 +59,7 @@ func (s *session) locate(c change) (change, bool) {
 // covers reports whether changing path changes the guarded file. Removing a
 // whole work tree is no way around its gate.
 func (g guard) covers(path string, tree bool) bool {
-	return within(g.path, path) || tree && within(path, g.path) && !within(path, g.root) && exists(g.path)
+	return within(g.path, path) || tree && within(path, g.path) && !within(path, g.root) && files.Exists(g.path)
 }
 
 // members returns the guarded path, the folders above it and some of the files in it.
@@ -104,7 +105,7 @@ func (s *session) folder(dir string) folder {
 
 // movedHooks guards a pre-push hook that core.hooksPath or a link has put elsewhere.
 func (s *session) movedHooks(c change) []guard {
-	if filepath.Base(c.path) != hookName && (!c.tree || !exists(filepath.Join(c.path, hookName))) {
+	if filepath.Base(c.path) != hookName && (!c.tree || !files.Exists(filepath.Join(c.path, hookName))) {
 		return nil
 	}
 	project, err := s.repos.at(s.repos.home)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"git-receipts/hooks/setup"
+	"git-receipts/internal/files"
 	"git-receipts/internal/gittest"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/shell"
@@ -172,7 +173,7 @@ func TestOrdinaryWorkStartsNoGit(t *testing.T) {
 	r := fixture(t)
 	trace := filepath.Join(t.TempDir(), "trace")
 	t.Setenv("GIT_TRACE2", trace)
-	ran := func() bool { return exists(trace) }
+	ran := func() bool { return files.Exists(trace) }
 	if d := Edit("src/main.go", r.Dir); d != nil || ran() {
 		t.Fatalf("an edit started git, or got %v", d)
 	}

@@ -41,7 +41,7 @@ func repoGuards(root string) []guard {
 	husky := func() bool { return viaHusky(root) }
 	lefthook := func() bool { return viaLefthook(root) }
 	guards := []guard{
-		{path: policy, what: "which defines the checks", applies: func() bool { return exists(policy) }},
+		{path: policy, what: "which defines the checks", applies: func() bool { return files.Exists(policy) }},
 		{path: common + "/hooks/" + hookName, what: aHook},
 		{path: common + "/hooks/" + hookName + ".legacy", what: aHook},
 		{path: git.StateDir(common), what: aStore, next: "git receipts run"},

@@ -1,9 +1,10 @@
 package gate
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
+
+	"git-receipts/internal/files"
 )
 
 // These find a repository's files without git, so that an ordinary edit starts
@@ -12,7 +13,7 @@ import (
 // workTree returns the top of the work tree that holds path, or "".
 func workTree(path string) string {
 	for dir := path; ; dir = filepath.Dir(dir) {
-		if exists(dir + "/.git") {
+		if files.Exists(dir + "/.git") {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
@@ -32,20 +33,10 @@ func realPath(path string) string {
 
 // existingPart returns path, or the nearest folder above it that exists.
 func existingPart(path string) string {
-	for !exists(path) && path != filepath.Dir(path) {
+	for !files.Exists(path) && path != filepath.Dir(path) {
 		path = filepath.Dir(path)
 	}
 	return path
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // within reports whether path is dir or is below it.

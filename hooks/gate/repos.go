@@ -9,6 +9,7 @@ import (
 
 	"git-receipts/githooks/pushplan"
 	"git-receipts/internal/checks"
+	"git-receipts/internal/files"
 	"git-receipts/internal/git"
 	"git-receipts/internal/shell"
 )
@@ -133,7 +134,7 @@ func (s *session) newRepo(dir, existing string) error {
 		case g.Sub == "init":
 			return git.ErrNoRepo
 		default:
-			if source := shell.Join(g.Dir, g.NewRepoOptions().Operand(0)); exists(filepath.Join(source, ".git")) && !s.repos.gates(source) {
+			if source := shell.Join(g.Dir, g.NewRepoOptions().Operand(0)); files.Exists(filepath.Join(source, ".git")) && !s.repos.gates(source) {
 				return git.ErrNoRepo
 			}
 			return errUnknownRepo
@@ -146,7 +147,7 @@ func (s *session) newRepo(dir, existing string) error {
 // adds, and the directory that it is added from, or "" for both.
 func (s *session) newWorktree(dir string) (from, worktree string) {
 	for _, g := range s.worktrees {
-		if path := shell.Join(g.Dir, shell.ParseOptions(g.Args, "-b -B").Operand(1)); within(path, dir) && !exists(path) {
+		if path := shell.Join(g.Dir, shell.ParseOptions(g.Args, "-b -B").Operand(1)); within(path, dir) && !files.Exists(path) {
 			return g.Dir, path
 		}
 	}

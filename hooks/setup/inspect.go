@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/ledger"
 	"git-receipts/internal/text"
 	"git-receipts/internal/userfile"
@@ -23,8 +24,8 @@ const program = "git-receipts"
 func Detect(root string) []string {
 	var found []string
 	for _, a := range agents() {
-		marked := root != "" && slices.ContainsFunc(a.marks, func(mark string) bool { return userfile.Exists(filepath.Join(root, mark)) })
-		if marked || userfile.Exists(a.userDir()) || slices.ContainsFunc(append(a.programs, a.name), onPath) {
+		marked := root != "" && slices.ContainsFunc(a.marks, func(mark string) bool { return files.Exists(filepath.Join(root, mark)) })
+		if marked || files.Exists(a.userDir()) || slices.ContainsFunc(append(a.programs, a.name), onPath) {
 			found = append(found, a.name)
 		}
 	}

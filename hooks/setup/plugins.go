@@ -6,7 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 
-	"git-receipts/internal/userfile"
+	"git-receipts/internal/files"
 )
 
 //go:embed plugins/*.py plugins/*.js plugins/*.yaml plugins/gitignore
@@ -59,7 +59,7 @@ func gptmeParts(at place) []part {
 	if !at.user {
 		config, folder = filepath.Join(at.dir, "gptme.toml"), ".gptme"
 		// gptme reads this one only if the first is absent.
-		if other := filepath.Join(at.dir, ".github", "gptme.toml"); userfile.Exists(other) && !userfile.Exists(config) {
+		if other := filepath.Join(at.dir, ".github", "gptme.toml"); files.Exists(other) && !files.Exists(config) {
 			config = other
 		}
 	}

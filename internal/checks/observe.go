@@ -94,20 +94,10 @@ func Begin(call Call) error {
 	}
 	data, err := json.Marshal(started)
 	if err == nil {
-		sweepPending()
+		files.RemoveStale(pendingDir()) // calls that never ended, such as those a user declined
 		save(pendingPath(call.Key), data)
 	}
 	return err
-}
-
-// sweepPending forgets calls that never ended, such as those a user declined.
-func sweepPending() {
-	entries, _ := os.ReadDir(pendingDir())
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(pendingDir(), entry.Name()))
-		}
-	}
 }
 
 // signingPatience keeps a key that waits for a touch from stalling an agent.

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -84,29 +83,4 @@ func Lock(path string) (unlock func(), err error) {
 		return nil, fmt.Errorf("lock %s: %w", path, err)
 	}
 	return func() { _ = lock.Unlock() }, nil
-}
-
-// OwnFolder reports whether path is a folder, not a link, that belongs to this user.
-func OwnFolder(path string) bool {
-	var stat syscall.Stat_t
-	return syscall.Lstat(path, &stat) == nil && stat.Mode&syscall.S_IFMT == syscall.S_IFDIR && int(stat.Uid) == os.Geteuid()
-}
-
-// DataDir is the user's folder for this tool's data. It may not exist yet.
-func DataDir() string {
-	base := os.Getenv("XDG_DATA_HOME")
-	if base == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return PrivateTempDir()
-		}
-		base = filepath.Join(home, ".local", "share")
-	}
-	return filepath.Join(base, "git-receipts")
-}
-
-// PrivateTempDir names the user's own folder among the temporary files. It may
-// not exist yet.
-func PrivateTempDir() string {
-	return filepath.Join(os.TempDir(), fmt.Sprintf("git-receipts-%d", os.Getuid()))
 }

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"git-receipts/internal/files"
 )
 
 // Ledger is a ledger file and the files beside it. Any number of processes may
@@ -43,15 +45,10 @@ func defaultPath() string {
 	if path := cmp.Or(os.Getenv("RECEIPTS_LEDGER"), os.Getenv("GPTME_RECEIPTS_LEDGER")); path != "" {
 		return path
 	}
-	data := os.Getenv("XDG_DATA_HOME")
-	if data == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return ""
-		}
-		data = filepath.Join(home, ".local", "share")
+	if data := files.DataHome(); data != "" {
+		return filepath.Join(data, "gptme", "receipts.jsonl")
 	}
-	return filepath.Join(data, "gptme", "receipts.jsonl")
+	return ""
 }
 
 // Head returns the head of the user's ledger, for a receipt to carry.

@@ -77,12 +77,6 @@ func Remove(path, top string) error {
 	return err
 }
 
-// Exists reports whether anything is at path, even a broken link.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // IsLink reports whether path is a symbolic link.
 func IsLink(path string) bool {
 	_, err := os.Readlink(path)

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"git-receipts/internal/files"
 	"git-receipts/internal/gittest"
 )
 
@@ -29,7 +30,7 @@ func TestWriteClearsOnlyItsOwnLeftovers(t *testing.T) {
 	}
 	gittest.Must(t, Write(dir+"/a.json", nil, 0o600))
 	for name, want := range stays {
-		if Exists(filepath.Join(dir, name)) != want {
+		if files.Exists(filepath.Join(dir, name)) != want {
 			t.Errorf("%s: want it kept: %v", name, want)
 		}
 	}
